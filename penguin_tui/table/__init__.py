@@ -1,0 +1,1 @@
+"""Reading, column kinds and filters."""

@@ -1,0 +1,35 @@
+"""Numbers and lists as they stand in a sentence."""
+
+import math
+from collections.abc import Sequence
+
+
+def count(amount: int, noun: str, plural: str = "") -> str:
+    """As in `1 row` and `1,200 rows`."""
+    return f"{amount:,} {noun if amount == 1 else plural or noun + 's'}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """A value to about so many significant digits; its whole part is never rounded away."""
+    if not math.isfinite(value):
+        return "–"
+    if value and not 1e-4 <= abs(value) < 1e15:
+        return f"{value:.{digits}g}"
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
+    text = f"{value:,.{decimals}f}" if abs(value) >= 10_000 else f"{value:.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def exact(value: float) -> str:
+    """The shortest text that reads back as the same number: `3`, not `3.0`."""
+    return str(value if isinstance(value, int) else float(value)).removesuffix(".0")
+
+
+def listing(items: Sequence[str], most: int = 5) -> str:
+    """As in `a, b and c`, or `a, b and 7 more`."""
+    shown = (
+        list(items)
+        if len(items) <= most
+        else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
+    )
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
