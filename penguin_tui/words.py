@@ -1,7 +1,11 @@
 """Numbers and lists as they stand in a sentence."""
 
 import math
+import re
 from collections.abc import Sequence
+
+_BREAKS = re.compile("[\t\n\r\u2028\u2029]")
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def count(amount: int, noun: str, plural: str = "") -> str:
@@ -33,3 +37,20 @@ def listing(items: Sequence[str], most: int = 5) -> str:
         else [*items[: most - 1], f"{len(items) - most + 1:,} more"]
     )
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def inert(text: str) -> str:
+    """Text that cannot move the cursor, restyle the terminal or reorder the line."""
+    return text if text.isprintable() else _UNSAFE.sub("\ufffd", _BREAKS.sub(" ", text))
+
+
+def round_step(span: float, most: int, whole: bool = False) -> float:
+    """The smallest of 1, 2, 5, 10 and so on that cuts a span into at most so many parts."""
+    rough = max(span / max(most, 1), 1 if whole else 1e-300)
+    power = 10.0 ** math.floor(math.log10(rough))
+    return next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+
+
+def sentence(message: str) -> str:
+    """An error's message, to stand alone."""
+    return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?", "…")))

@@ -1,0 +1,89 @@
+"""The statistics of one column."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from penguin_tui.report import Floats, Ints
+from penguin_tui.table.table import Column, cell_text
+from penguin_tui.words import round_step
+
+_SHAPE_BINS = 24
+_TOP_VALUES = 6
+
+
+@dataclass(frozen=True)
+class Profile:
+    column: Column
+    present: int
+    missing: int
+    distinct: int
+    mean: float = math.nan
+    std: float = math.nan
+    low: Any = None
+    median: Any = None
+    high: Any = None
+    shape: tuple[int, ...] = ()
+    """A small histogram of a number or a date."""
+    top: tuple[tuple[str, int], ...] = ()
+    """The commonest values of a category or text, with their counts."""
+
+    def as_json(self) -> dict[str, Any]:
+        column = self.column
+        facts = {"name": column.name, "kind": column.kind, "unfit": column.unfit or None}
+        counts = {"missing": self.missing, "distinct": self.distinct}
+        if column.kind == "number":
+            spread = {"min": self.low, "median": self.median, "max": self.high}
+            return facts | counts | {"mean": self.mean, "std": self.std} | spread
+        if column.kind == "date":
+            return (
+                facts
+                | counts
+                | {"min": cell_text(self.low) or None, "max": cell_text(self.high) or None}
+            )
+        return facts | counts | {"top": [{"value": value, "count": n} for value, n in self.top]}
+
+
+def profile(column: Column, cells: pd.Series) -> Profile:
+    if column.kind in ("category", "text"):
+        counts = cells.value_counts()
+        counts = counts[counts > 0]
+        present = int(counts.sum())
+        top = tuple((str(value), int(n)) for value, n in counts.head(_TOP_VALUES).items())
+        return Profile(column, present, len(cells) - present, len(counts), top=top)
+    values = cells.to_numpy()
+    values = np.sort(values[~pd.isna(values)])  # one sort gives distinct, range, median and shape
+    size = len(values)
+    if not size:
+        return Profile(column, 0, len(cells), 0)
+    distinct = 1 + int(np.count_nonzero(values[1:] != values[:-1]))
+    amounts = values.astype(np.float64, copy=False)
+    steps = np.linspace(0, 1, min(_SHAPE_BINS, max(distinct, 2) * 2 - 1) + 1)[1:-1]
+    cuts = np.searchsorted(amounts, amounts[0] * (1 - steps) + amounts[-1] * steps)
+    shape = tuple(np.diff([0, *cuts, size]).tolist())
+    if column.kind == "date":
+        low, median, high = map(pd.Timestamp, values[[0, size // 2, -1]])
+        mean = std = math.nan
+    else:
+        low, high = values[0].item(), values[-1].item()
+        median = float(amounts[(size - 1) // 2] / 2 + amounts[size // 2] / 2)
+        with np.errstate(over="ignore", invalid="ignore"):
+            mean, std = float(amounts.mean()), float(amounts.std(ddof=1)) if size > 1 else math.nan
+    return Profile(column, size, len(cells) - size, distinct, mean, std, low, median, high, shape)
+
+
+def round_bins(values: Floats, most: int) -> tuple[Floats, Ints]:
+    """Round edges, and each value's bin; a bin holds its lower edge, and a gap is -1."""
+    known = np.isfinite(values)
+    finite = np.clip(values[known], -1e300, 1e300)
+    low, high = finite.min(), finite.max()
+    span = max(high - low, abs(low) * 1e-9) if high > low else max(abs(low), 1)
+    step = round_step(span, most, whole=not (finite % 1).any())
+    # The nudge keeps 0.3 out of the bin that ends at 0.30000000000000004.
+    steps = np.floor(finite / step + 1e-9)
+    bins = np.full(len(values), -1, dtype=np.intp)
+    bins[known] = steps - steps.min()
+    return (np.arange(bins.max() + 2) + steps.min()) * step, bins

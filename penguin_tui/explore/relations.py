@@ -1,0 +1,154 @@
+"""Summaries of columns together: groups, cross-tables, correlations and gaps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from penguin_tui import words
+from penguin_tui.errors import SettingError
+from penguin_tui.explore.profile import Profile, profile
+from penguin_tui.explore.subset import MISSING, Selection, Subset, with_gaps
+from penguin_tui.report import Axes, Cell, Figure, Grid, Ints, Label, Matrix, Prose, Rows, Spark
+
+MOST_GROUPS = 2000
+_MOST_MEANS = 12
+_MOST_CROSSED = (500, 60)
+_MOST_CORRELATED = 100
+_GAP_STRETCHES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    key: tuple[Label, ...]
+    positions: Ints
+
+    def profile(self, subset: Subset, name: str) -> Profile:
+        table = subset.table
+        return profile(table.columns[name], table.frame[name].iloc[self.positions])
+
+
+def groups_of(subset: Subset, by: Sequence[str]) -> list[Group]:
+    """The rows of each combination that occurs, in sorted order. Gaps form groups too."""
+    codes, columns = np.zeros(len(subset), dtype=np.int64), []
+    for name in by:
+        classes = with_gaps(subset.classes(subset.table.column(name).name, MOST_GROUPS + 1))
+        codes = codes * len(classes.labels) + classes.codes
+        occurs = np.bincount(codes) > 0
+        if occurs.sum() > MOST_GROUPS:
+            raise SettingError(
+                f"{words.listing(by)} would make more than {MOST_GROUPS:,} groups; "
+                "group by a column with fewer values"
+            )
+        codes = (np.cumsum(occurs) - 1)[codes]
+        columns.append(classes)
+    order = np.argsort(codes.astype(np.int16), kind="stable")
+    return [
+        Group(tuple(c.labels[c.codes[rows[0]]] for c in columns), subset.positions[rows])
+        for rows in np.split(order, np.cumsum(np.bincount(codes))[:-1])
+        if len(rows)
+    ]
+
+
+def group_grid(
+    by: Sequence[str],
+    groups: Sequence[Group],
+    title: str,
+    header: Sequence[str],
+    cells: Sequence[Sequence[Cell]],
+) -> Grid:
+    rows = tuple(
+        (*(label.name for label in group.key), *more)
+        for group, more in zip(groups, cells, strict=True)
+    )
+    links = tuple(
+        Rows(
+            ", ".join(f"{n} {label.name}" for n, label in zip(by, g.key, strict=True)), g.positions
+        )
+        for g in groups
+    )
+    return Grid(title, (*by, *header), rows, links=links)
+
+
+def statistics_grid(
+    by: Sequence[str], groups: Sequence[Group], profiles: Sequence[Profile]
+) -> Grid:
+    """One number's statistics in each group."""
+    cells = [(p.present, p.mean, p.std, p.low, p.median, p.high) for p in profiles]
+    header = ("n", "mean", "sd", "min", "median", "max")
+    return group_grid(by, groups, profiles[0].column.name, header, cells)
+
+
+def groups_view(selection: Selection) -> tuple[Figure, ...]:
+    """The cursor's number in each group; on any other column, the means of the numbers."""
+    subset = selection.subset
+    measured = subset.table.columns[selection.column].kind == "number"
+    by = selection.by or tuple(filter(None, [selection.category([selection.column] * measured)]))
+    if not by:
+        return (Prose(("No column has classes to group by.",)),)
+    groups = groups_of(subset, by)
+    if measured and selection.column not in by:
+        return (statistics_grid(by, groups, [g.profile(subset, selection.column) for g in groups]),)
+    names = [name for name in subset.names("number") if name not in by][:_MOST_MEANS]
+    cells = [(len(g.positions), *(g.profile(subset, name).mean for name in names)) for g in groups]
+    return (group_grid(by, groups, "Means" if names else "", ("rows", *names), cells),)
+
+
+def cross_view(selection: Selection) -> tuple[Figure, ...]:
+    subset = selection.subset
+    down = selection.category()
+    across = selection.category([down or ""])
+    if down is None or across is None:
+        return (Prose(("A cross-table needs two columns with classes.",)),)
+    rows, columns = (
+        with_gaps(subset.classes(name, most))
+        for name, most in zip((down, across), _MOST_CROSSED, strict=True)
+    )
+    shape = len(rows.labels), len(columns.labels)
+    parts = rows.codes * shape[1] + columns.codes
+    titles = (f"{down} {a.name}, {across} {b.name}" for a in rows.labels for b in columns.labels)
+    matrix = Matrix(
+        f"{down} \\ {across}",
+        "",
+        tuple(label if down == selection.colour else label.name for label in rows.labels),
+        tuple(label.name for label in columns.labels),
+        np.bincount(parts, minlength=shape[0] * shape[1]).reshape(shape),
+        links=tuple(Rows(title, subset.positions, parts, n) for n, title in enumerate(titles)),
+    )
+    return (matrix,)
+
+
+def correlation_view(selection: Selection) -> tuple[Figure, ...]:
+    subset = selection.subset
+    numbers = subset.names("number")
+    if len(numbers) < 2:
+        return (Prose(("Correlations need two columns of numbers.",)),)
+    names = tuple(numbers[:_MOST_CORRELATED])
+    values = subset.table.frame[list(names)].iloc[subset.rows].corr().to_numpy()
+    links = tuple(Axes(x, y) for y in names for x in names)
+    title = f"The first {len(names)} of {len(numbers):,} numbers" * (len(numbers) > len(names))
+    return (Matrix(title, "Pearson r", names, names, values, "correlation", links=links),)
+
+
+def gaps_view(selection: Selection) -> tuple[Figure, ...]:
+    """Each column's gaps, and where in the file they lie."""
+    subset = selection.subset
+    size = len(subset)
+    stretches = np.arange(size) * min(size, _GAP_STRETCHES) // size
+    rows: list[tuple[Cell, ...]] = []
+    links = []
+    incomplete = np.zeros(size, dtype=bool)
+    for name, column in subset.profiles.items():
+        if column.missing:
+            gaps = subset.cells(name).isna().to_numpy()
+            incomplete |= gaps
+            shares = np.bincount(stretches, gaps) / np.bincount(stretches)
+            rows.append((name, column.missing, column.missing / size, Spark(tuple(shares), 1)))
+            links.append(Rows(f"{name} {MISSING.name}", subset.positions, gaps.view(np.int8), 1))
+    if not rows:
+        return (Prose((f"No gaps in {words.count(size, 'row')}.",)),)
+    header = ("column", "gaps", "share", "first row to last")
+    return (
+        Prose((f"{incomplete.sum():,} of {words.count(size, 'row')} have a gap.",)),
+        Grid("", header, tuple(rows), {"share": ".1%"}, tuple(links)),
+    )

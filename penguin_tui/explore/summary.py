@@ -1,0 +1,86 @@
+"""Summaries of single columns: all at a glance, the values of one, and how each was read."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from penguin_tui import words
+from penguin_tui.explore.profile import Profile, round_bins
+from penguin_tui.explore.subset import Selection, Subset, with_gaps
+from penguin_tui.report import Bar, Cell, Classes, Figure, Floats, Grid, Label, Prose, Rows, Spark
+from penguin_tui.table.roles import unfit_notes
+from penguin_tui.table.table import cell_text
+
+MOST_VALUES = 1000
+_VALUE_BINS = 14
+
+
+def column_grid(subset: Subset, *, brief: bool = False) -> Grid:
+    """Every column in a row. `brief` abbreviates, to suit a narrow pane."""
+    rows: list[tuple[Cell, ...]] = []
+    for name, profile in subset.profiles.items():
+        kind = profile.column.kind
+        stats = (profile.mean, profile.std) if kind == "number" else (None, None)
+        top = ", ".join(value[:40] for value, _ in profile.top[:3])
+        shape = Spark(profile.shape) if profile.shape else top
+        kind_text = {"number": "num", "category": "cat"}.get(kind, kind) if brief else kind
+        rows.append((name, kind_text, profile.missing, profile.distinct, *stats, shape))
+    counts = ("gaps", "uniq") if brief else ("missing", "distinct")
+    return Grid("", ("column", "kind", *counts, "mean", "sd", "values"), tuple(rows))
+
+
+def describe(profile: Profile) -> str:
+    """A column in a sentence or two."""
+    column = profile.column
+    text = f"{words.count(profile.present, 'value')}, {profile.missing:,} missing"
+    text += f", {profile.distinct:,} distinct" + (f"; {column.unfit}." if column.unfit else ".")
+    if profile.top:
+        common = ", ".join(f"{value[:24]} {count:,}" for value, count in profile.top[:4])
+        return f"{text} {common}{', …' if profile.distinct > 4 else '.'}"
+    if not profile.present:
+        return text
+    show = cell_text if column.kind == "date" else words.number
+    return (
+        f"{text} From {show(profile.low)} to {show(profile.high)}, median {show(profile.median)}."
+    )
+
+
+def _date_text(days: float) -> str:
+    return cell_text(pd.Timestamp(np.datetime64(round(days * 86400), "s")))
+
+
+def bin_names(edges: Floats, dates: bool) -> list[str]:
+    ends = [_date_text(edge) if dates else f"{edge:.12g}" for edge in edges.tolist()]
+    return [f"{low} to <{high}" for low, high in pairwise(ends)]
+
+
+def values_view(selection: Selection) -> tuple[Figure, ...]:
+    """How often each value occurs, commonest first; amounts go in order, in bins if many."""
+    subset, name = selection.subset, selection.column
+    is_amount = subset.table.is_amount(name)
+    if is_amount and subset.profiles[name].distinct > 2 * _VALUE_BINS:
+        edges, bins = round_bins(subset.amounts(name), _VALUE_BINS)
+        names = bin_names(edges, subset.table.columns[name].kind == "date")
+        classes = Classes(name, tuple(Label(text, -1) for text in names), bins)
+    else:
+        classes = subset.classes(name, MOST_VALUES)
+    classes = with_gaps(classes)
+    counts = np.bincount(classes.codes, minlength=len(classes.labels))
+    pooled = np.array([label.slot < 0 for label in classes.labels])
+    order = range(len(counts)) if is_amount else np.lexsort((-counts, pooled)).tolist()
+    rows: list[tuple[Cell, ...]] = []
+    links = []
+    for code in order:
+        label, count = classes.labels[code], int(counts[code])
+        shown = label if name == selection.colour and label.slot >= 0 else label.name
+        rows.append((shown, count, count / len(subset), Bar(count / counts.max())))
+        links.append(Rows(f"{name} {label.name}", subset.positions, classes.codes, code))
+    header = (name, "rows", "share", "")
+    return (Grid("", header, tuple(rows), {"share": ".1%"}, tuple(links)),)
+
+
+def notes_view(selection: Selection) -> tuple[Figure, ...]:
+    table = selection.subset.table
+    size = f"{words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
+    return (Prose((f"{table.name} has {size}.", *table.notes, *unfit_notes(table))),)

@@ -1,0 +1,171 @@
+"""The catalogue of summaries and plots, and the reports that `summary` and `plot` print."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from penguin_tui import words
+from penguin_tui.errors import SettingError, unknown
+from penguin_tui.explore import plots, relations, summary
+from penguin_tui.explore.subset import Selection, Subset
+from penguin_tui.report import Figure, Prose, Report, View
+from penguin_tui.table.roles import unfit_notes
+from penguin_tui.table.table import cell_text
+
+NO_ROWS = "No row matches the filter."
+
+
+@dataclass(frozen=True)
+class Explorer:
+    build: Callable[[Selection], tuple[Figure, ...]]
+    help: str
+    follows_cursor: bool = True
+
+    def figures(self, selection: Selection) -> tuple[Figure, ...]:
+        if not len(selection.subset):
+            return (Prose((NO_ROWS,)),)
+        return self.build(selection)
+
+
+SUMMARIES = {
+    "Columns": Explorer(
+        lambda selection: (summary.column_grid(selection.subset, brief=True),),
+        "Each column's kind, gaps, distinct values, mean and standard deviation, with its "
+        "histogram or its commonest values.",
+        follows_cursor=False,
+    ),
+    "Values": Explorer(summary.values_view, "How often each value of the cursor's column occurs."),
+    "Groups": Explorer(
+        relations.groups_view,
+        "Statistics in each group: of the cursor's column if it is a number, else all the means.",
+    ),
+    "Cross": Explorer(
+        relations.cross_view,
+        "Rows counted by two categories: the grouping columns, the cursor's, or the colour's.",
+    ),
+    "Correlation": Explorer(
+        relations.correlation_view,
+        "Near 1 or -1, two numbers lie on a line. Near 0, no straight line relates them.",
+        follows_cursor=False,
+    ),
+    "Gaps": Explorer(
+        relations.gaps_view,
+        "The columns with gaps. The small chart runs from the first row to the last.",
+        follows_cursor=False,
+    ),
+    "Notes": Explorer(
+        summary.notes_view, "What was inferred in reading the file.", follows_cursor=False
+    ),
+}
+
+PLOTS = {
+    "Scatter": Explorer(
+        plots.scatter_view,
+        "Each mark is a row, or several in one cell; + is a cell that classes share. Classes that "
+        "form separate clouds will be easy to predict.",
+        follows_cursor=False,
+    ),
+    "Histogram": Explorer(
+        plots.histogram_view,
+        "How many rows fall in each range of the cursor's column, stacked by class.",
+    ),
+    "Boxes": Explorer(
+        plots.boxes_view,
+        "Each group's rows above its box. The box holds the middle half, the bar in it is the "
+        "median, and points past the whiskers are outliers.",
+    ),
+    "Margins": Explorer(
+        plots.margins_view,
+        "A scatter plot with each class's distribution along the top and the right.",
+        follows_cursor=False,
+    ),
+    "Pairs": Explorer(
+        plots.pairs_view,
+        "Every pair of numbers. A band's name is its y, and x is named below.",
+        follows_cursor=False,
+    ),
+    "Ranking": Explorer(
+        plots.ranking_view,
+        "Pairs by the share of the colour column's variation that a straight fit on them explains.",
+        follows_cursor=False,
+    ),
+}
+
+
+def _explorer(catalogue: dict[str, Explorer], name: str) -> Explorer:
+    if name.title() not in catalogue:
+        raise unknown("view", name, map(str.lower, catalogue))
+    return catalogue[name.title()]
+
+
+def summary_report(
+    subset: Subset, by: Sequence[str] = (), view: str | None = None, column: str | None = None
+) -> Report:
+    table = subset.table
+    rows = words.count(len(table), "row")
+    rows = rows if len(subset) == len(table) else f"{len(subset):,} of {rows}"
+    data = _statistics(subset)
+    figures: tuple[Figure, ...] = (summary.column_grid(subset),)
+    if by:
+        groups = relations.groups_of(subset, by)
+        parts = [Subset(table, group.positions) for group in groups]
+        data["groups"] = [
+            {"key": [_plain(table.frame[name].iat[part.positions[0]]) for name in by]}
+            | _statistics(part)
+            for part in parts
+        ]
+        sizes = relations.group_grid(by, groups, "", ["rows"], [[len(part)] for part in parts])
+        figures = tuple(
+            relations.statistics_grid(by, groups, [part.profiles[name] for part in parts])
+            for name in subset.names("number")
+            if groups and name not in by and column in (None, name)
+        ) or (sizes,)
+    if column or view:
+        selection = Selection(
+            subset, table.column(column or next(iter(table.columns))).name, by=tuple(by)
+        )
+        if view or not by:
+            figures = _explorer(SUMMARIES, view or "values").figures(selection)
+    notes = (*[NO_ROWS] * (not len(subset)), *unfit_notes(table))
+    headline = f"{table.name}: {rows}, {words.count(len(table.columns), 'column')}."
+    return Report(headline, (View("Summary", figures),), notes=notes, data=data)
+
+
+def _plain(value: object) -> object:
+    return value.item() if isinstance(value, np.number) else cell_text(value) or None
+
+
+def _statistics(subset: Subset) -> dict[str, Any]:
+    columns = [profile.as_json() for profile in subset.profiles.values()]
+    return {"rows": len(subset), "columns": columns}
+
+
+def plot_report(
+    subset: Subset, x: str | None, y: str | None, colour: str | None, view: str | None = None
+) -> Report:
+    """The plot that suits the columns' kinds, unless a view is named."""
+    table = subset.table
+    named = [table.column(name).name for name in (x, y) if name]
+    amounts = [name for name in named if table.is_amount(name)]
+    others = tuple(name for name in named if name not in amounts)
+    if colour:
+        table.column(colour)
+    if not len(subset):
+        raise SettingError("no row matches the filter, so there is nothing to plot")
+    selection = Selection(subset, next(iter([*amounts, *others, *table.columns])), colour, others)
+    if len(amounts) == 2:
+        selection, explorer = replace(selection, axes=tuple(amounts)), PLOTS["Scatter"]
+    elif len(others) == 2 or (others and not amounts and colour not in (None, *others)):
+        explorer = SUMMARIES["Cross"]
+    else:
+        explorer = PLOTS[("Scatter", "Histogram", "Boxes")[len(named)]]
+    figures = (_explorer(PLOTS, view) if view else explorer).figures(selection)
+    data = {"rows": len(subset), "plot": type(figures[0]).__name__.lower()}
+    notes = tuple(
+        f"{name} has {words.count(gaps, 'gap')}, not drawn."
+        for name in amounts
+        if (gaps := int(subset.cells(name).isna().sum()))
+    )
+    return Report("", (View("Plot", figures),), notes=notes, data=data)

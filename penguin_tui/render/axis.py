@@ -1,0 +1,84 @@
+"""An axis: its limits, its round ticks, and which cell a value falls in."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from penguin_tui.report import Floats, Ints
+from penguin_tui.words import round_step
+
+_DATE_UNITS = (("Y", 365.25), ("M", 30.44), ("D", 1), ("h", 1 / 24), ("m", 1 / 1440))
+_LARGEST = 1e300  # so that a span cannot overflow
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    title: str = ""
+    dates: bool = False
+    whole: bool = False
+    """Whether ticks fall on whole numbers only."""
+    names: tuple[str, ...] = ()
+    """Tick labels for 0, 1, 2 and so on."""
+
+    def share(self, values: Floats | float) -> Floats:
+        return (np.clip(values, self.low, self.high) - self.low) / (self.high - self.low)
+
+    def cells(self, values: Floats | float, size: int) -> Ints:
+        return np.minimum(self.share(values) * size, size - 1).astype(np.intp)
+
+    def ticks(self, most: int) -> list[tuple[float, str]]:
+        if self.names:
+            stride = math.ceil(len(self.names) / max(most, 1))
+            return [(float(index), name) for index, name in enumerate(self.names)][::stride]
+        if self.dates:
+            return self._date_ticks(most)
+        values = round_ticks(self.low, self.high, most, self.whole)
+        return list(zip(values, _labels(values), strict=True))
+
+    def _date_ticks(self, most: int) -> list[tuple[float, str]]:
+        span = self.high - self.low
+        unit = next((unit for unit, days in _DATE_UNITS if span >= 2.5 * days), "s")
+        moments = np.array([self.low * 86400, self.high * 86400]).astype("datetime64[s]")
+        first, last = moments.astype(f"datetime64[{unit}]").astype(np.int64).tolist()
+        origin = 1970 if unit == "Y" else 0
+        steps = np.array(round_ticks(first + 1 + origin, last + origin, most, whole=True)) - origin
+        ticks = steps.astype(np.int64).astype(f"datetime64[{unit}]")
+        days = ticks.astype("datetime64[s]").astype(np.int64) / 86400
+        labels = ticks.astype("datetime64[m]") if unit == "h" else ticks
+        return [(day, str(label).split("T")[-1]) for day, label in zip(days, labels, strict=True)]
+
+
+def axis_over(values: Floats, title: str = "", *, dates: bool = False, pad: float = 0.02) -> Axis:
+    """An axis that takes in every finite value, outliers too."""
+    finite = values[np.isfinite(values)]
+    if not len(finite):
+        return Axis(0, 1, title)
+    low, high = np.clip([finite.min(), finite.max()], -_LARGEST, _LARGEST).tolist()
+    margin = (high - low) * pad if high > low else max(abs(low) * 1e-6, 1)
+    return Axis(low - margin, high + margin, title, dates, whole=not (finite[:500] % 1).any())
+
+
+def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list[float]:
+    for parts in range(max(most, 1), most + 8):  # a scale needs two ticks to be read
+        step = round_step(high - low, parts, whole)
+        first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+        if last > first:
+            break
+    return [index * step for index in range(first, last + 1)]
+
+
+def _labels(ticks: list[float]) -> list[str]:
+    if len(ticks) < 2 or ticks[0] == ticks[1]:
+        return [f"{tick:g}" for tick in ticks]
+    step, largest = ticks[1] - ticks[0], max(map(abs, ticks))
+    if largest >= 1e15 or largest < 1e-4:
+        digits = 2 + math.ceil(math.log10(largest / step))
+        return [f"{tick:.{digits}g}" for tick in ticks]
+    for size, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if largest >= max(size, 1e4) and step >= size / 10:
+            return [f"{tick / size:.12g}{suffix}" if tick else "0" for tick in ticks]
+    decimals = max(0, -math.floor(math.log10(step) + 1e-6))
+    return [f"{tick:.{decimals}f}" for tick in ticks]

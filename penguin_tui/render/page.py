@@ -1,0 +1,181 @@
+"""A view laid out for a size: the headline, tables beside or above plots, then checks and notes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from penguin_tui.render import charts, scatter, tables
+from penguin_tui.render.lines import Line, beside, block_width, fit, wrap
+from penguin_tui.render.look import Look
+from penguin_tui.report import (
+    Axes,
+    Curves,
+    Facets,
+    Figure,
+    Grid,
+    Histogram,
+    Link,
+    Matrix,
+    PairPlot,
+    Plot,
+    Prose,
+    Scatter,
+    Strips,
+)
+
+_NARROWEST_PLOT = 34
+_LOWEST_PLOT = 9
+_PRINTED_PLOT = 20
+_GUTTER = 3
+
+
+@dataclass(frozen=True)
+class Page:
+    headline: str
+    figures: tuple[Figure, ...]
+    checks: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def linked(self) -> Figure | None:
+        """The figure that the cursor moves in."""
+        return next((figure for figure in self.figures if links_of(figure)), None)
+
+
+def links_of(figure: Figure | None) -> Sequence[Link]:
+    if isinstance(figure, PairPlot):
+        return [Axes(x, y) for y in figure.scatter.columns for x in figure.scatter.columns]
+    return figure.links if isinstance(figure, Grid | Matrix | Histogram) else ()
+
+
+def links_across(figure: Figure | None) -> int:
+    """How many of a figure's links stand in one row."""
+    match figure:
+        case Matrix():
+            return len(figure.columns)
+        case PairPlot():
+            return len(figure.scatter.columns)
+        case Histogram():
+            return len(figure.links)
+    return 1
+
+
+@dataclass(frozen=True)
+class Painter:
+    look: Look
+    cursor: int | None = None
+    focused: bool = True
+
+    def page(self, page: Page, width: int, height: int | None = None) -> list[Line]:
+        """Lines that fill the height where they can; notes and overflow run on below it."""
+        look = self.look
+        first, stop, rest = page.headline.partition(". ")
+        above = _headline(first + stop, rest, width, look) if page.headline else []
+        checks = [line for check in page.checks for line in wrap(check, width, look.warning, "! ")]
+        notes = [line for note in page.notes for line in wrap(note, width, look.quiet, "· ")]
+        spacious = height is None or height > 20
+        above += [[]] * (spacious and bool(above))
+        room = height and height - len(above) - min(len(checks), height // 4)
+        if height and room and len(notes) <= (room - 18) // 2:
+            room -= len(notes)
+        body = self._body(page, width, room, spacious)
+        below: list[Line] = [[]] * (height is None and bool(checks + notes))
+        below += checks + notes
+        return [fit(line, width) for line in above + body + below]
+
+    def _body(self, page: Page, width: int, room: int | None, spacious: bool) -> list[Line]:
+        plots = [figure for figure in page.figures if isinstance(figure, Plot)]
+        texts = [figure for figure in page.figures if not isinstance(figure, Plot)]
+        if not plots:
+            return self._texts(page, texts, width, room, spacious)
+        grids = [figure for figure in texts if not isinstance(figure, Prose)]
+        side = self._side_width(page, grids, width) if grids else None
+        if side is None or (room is None and len(plots) > 1):
+            last = page.figures.index(plots[0])
+            after = [figure for figure in page.figures[last:] if isinstance(figure, Prose)]
+            before = [figure for figure in texts if figure not in after]
+            share = room and max(room - _LOWEST_PLOT, room // 2)
+            top = self._texts(page, before, width, share, spacious)
+            top += [[]] * (spacious and bool(top))
+            bottom = self._texts(page, after, width, None, False)
+            left = room and room - len(top) - len(bottom)
+            return top + self._plots(page, plots, width, left) + bottom
+        column = self._texts(page, texts, side, room, True)
+        if room and len(plots) > 1 and room - len(column) > _LOWEST_PLOT:
+            column += [[], *self._plots(page, [plots.pop(0)], side, room - len(column) - 1)]
+        rest = width - side - _GUTTER
+        return beside([column, self._plots(page, plots, rest, room)], [side, rest], _GUTTER)
+
+    def _side_width(self, page: Page, grids: Sequence[Figure], width: int) -> int | None:
+        """The width of tables that stand beside a plot, or None if they must go above it."""
+        most = width - _NARROWEST_PLOT - _GUTTER
+        natural = max(block_width(self._figure(page, grid, 200, 30)) for grid in grids)
+        shrinks = all(isinstance(grid, Matrix) and len(grid.columns) <= 4 for grid in grids)
+        if most >= (min(natural, 40) if shrinks else natural):
+            return min(max(natural, 34), most, max(width * 4 // 9, 40) if shrinks else most)
+        return None
+
+    def _texts(
+        self, page: Page, figures: Sequence[Figure], width: int, room: int | None, spacious: bool
+    ) -> list[Line]:
+        """Figures one below the other. The linked one pages to fit; the others run on."""
+        linked = page.linked
+        drawn = [None if f is linked else self._figure(page, f, width, None) for f in figures]
+        taken = sum(len(lines) + spacious for lines in drawn if lines)
+        lines: list[Line] = []
+        for figure, block in zip(figures, drawn, strict=True):
+            if block is None:
+                above = len(lines) + (spacious and bool(lines))
+                share = room and max(room - taken, (room - above) * 2 // 3)
+                block = self._figure(page, figure, width, share)
+            lines += [[]] * (spacious and bool(lines and block)) + block
+        return lines
+
+    def _plots(self, page: Page, plots: list[Plot], width: int, room: int | None) -> list[Line]:
+        stacked = len(plots) == 1 or (room or 0) // len(plots) * 4 > width // len(plots)
+        across = 1 if stacked else min(len(plots), max(1, width // (25 if room else 48)))
+        down = -(-len(plots) // across)
+        each = (width + 2) // across - 2
+        height = _PRINTED_PLOT if room is None else max(room // down, _LOWEST_PLOT)
+        lines: list[Line] = []
+        for start in range(0, len(plots), across):
+            row = [self._figure(page, plot, each, height) for plot in plots[start : start + across]]
+            lines += [[]] * (room is None and bool(lines)) + beside(row, [each] * len(row))
+        return lines
+
+    def _figure(self, page: Page, figure: Figure, width: int, height: int | None) -> list[Line]:
+        look, tall = self.look, height or _PRINTED_PLOT
+        cursor = self.cursor if figure is page.linked else None
+        at = look.cursor if self.focused else look.selected
+        match figure:
+            case Prose():
+                style = {"plain": None, "quiet": look.quiet, "warning": look.warning}[figure.tone]
+                return [line for text in figure.sentences for line in wrap(text, width, style)]
+            case Grid():
+                return tables.draw_grid(figure, width, height, look, cursor, at)
+            case Matrix():
+                return tables.draw_matrix(figure, width, height, look, cursor, at)
+            case Scatter():
+                return scatter.draw_scatter(figure, width, tall, look)
+            case Facets():
+                return scatter.draw_facets(figure, width, tall, look)
+            case PairPlot():
+                return scatter.draw_pairs(figure, width, tall, look, cursor)
+            case Curves():
+                return charts.draw_curves(figure, width, tall, look)
+            case Histogram():
+                return charts.draw_histogram(figure, width, tall, look, cursor)
+            case Strips():
+                return charts.draw_strips(figure, width, tall, look)
+
+
+def _headline(first: str, rest: str, width: int, look: Look) -> list[Line]:
+    """The first sentence stands out."""
+    lines, bold = wrap(first + rest, width), len(" ".join(first.split()))
+    for line in lines:
+        text = line[0].text
+        line[:] = [
+            line[0]._replace(text=text[:bold], style=look.strong),
+            line[0]._replace(text=text[bold:]),
+        ]
+        bold = max(bold - len(text) - 1, 0)
+    return lines

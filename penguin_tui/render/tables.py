@@ -1,0 +1,222 @@
+"""Grids and matrices: numbers on their decimal point, names shortened only as far as needed."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from rich.style import Style
+
+from penguin_tui import words
+from penguin_tui.render.lines import (
+    Line,
+    clip,
+    fit,
+    left,
+    restyle,
+    right,
+    shorten,
+    span,
+    width_of,
+    window,
+)
+from penguin_tui.render.look import GAP, LEVELS, Look
+from penguin_tui.report import Bar, Cell, Grid, Label, Matrix, Spark
+
+_BAR_WIDTH = 24
+_WIDEST_TEXT = 100
+_SHORTEST_NAME = 9
+
+
+def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
+    """Numbers for one column, padded on the right so that their points line up."""
+    sizes = [abs(value) for value in values if value]
+    if spec or all(isinstance(value, int) for value in values):
+        return [format(value, spec or ",") for value in values]
+    if sizes and max(sizes) < 1e15:
+        decimals = max(0, 3 - max(0, math.floor(math.log10(max(sizes)))))
+        if all(value % 1 == 0 for value in values):
+            return [words.number(value) for value in values]
+        if min(sizes) * 10**decimals >= 100 or 0.05 <= max(sizes) <= 1:
+            return [f"{value:z.{decimals}f}" for value in values]
+    texts = [words.number(value, 3) for value in values]
+    tails = [len(text) - text.index(".") if "." in text else 0 for text in texts]
+    return [text + " " * (max(tails) - tail) for text, tail in zip(texts, tails, strict=True)]
+
+
+class _Column:
+    """One column of a grid, and how narrow it can get."""
+
+    def __init__(self, name: str, cells: Sequence[Cell], spec: str) -> None:
+        self.name, self.cells = name, cells
+        numbers = {
+            row: cell
+            for row, cell in enumerate(cells)
+            if isinstance(cell, int | float) and math.isfinite(cell)
+        }
+        self.numeric = bool(numbers) or all(cell is None for cell in cells)
+        self.texts = dict(zip(numbers, number_texts(list(numbers.values()), spec), strict=True))
+        number_width = max(map(len, self.texts.values()), default=0)
+        self.signed = any(isinstance(cell, Bar) and cell.share < 0 for cell in cells)
+        widths = [_natural_width(cell) for cell in cells]
+        self.width = min(max(width_of(name), number_width, *widths, 1), _WIDEST_TEXT)
+        self.least = min(self.width, max(number_width, _SHORTEST_NAME))
+
+    def draw(self, rows: range, look: Look) -> list[Line]:
+        names = [cell.name if isinstance(cell, Label) else cell for cell in self.cells]
+        texts = [name for name in names[rows.start : rows.stop] if isinstance(name, str)]
+        room = self.width - 2 * any(isinstance(cell, Label) for cell in self.cells)
+        sentences = len(set(texts)) < len(texts) or room > 30 or room >= self.width - 1 > 20
+        short = [clip(text, room) for text in texts] if sentences else shorten(texts, room)
+        shortened = dict(zip(texts, short, strict=True))
+        return [fit(self._cell(row, shortened, look), self.width) for row in rows]
+
+    def _cell(self, row: int, shortened: dict[str, str], look: Look) -> Line:
+        match cell := self.cells[row]:
+            case Label():
+                glyph, style = look.mark(cell.slot)
+                return [span(glyph, style), span(" " + shortened[cell.name])]
+            case str():
+                return [span((right if self.numeric else left)(shortened[cell], self.width))]
+            case Bar():
+                return [span(_bar(cell.share, self.width, self.signed), look.accent)]
+            case Spark():
+                return [span(spark(cell, self.width), look.accent)]
+        if row in self.texts:
+            return [span(right(self.texts[row], self.width))]
+        return [span(right(GAP, self.width) if cell is not None else "", look.quiet)]
+
+
+def _natural_width(cell: Cell) -> int:
+    match cell:
+        case Label():
+            return width_of(cell.name[:_WIDEST_TEXT]) + 2
+        case str():
+            return width_of(cell[:_WIDEST_TEXT])
+        case Bar():
+            return _BAR_WIDTH
+        case Spark():
+            return len(cell.counts)
+    return 1
+
+
+def _bar(share: float, width: int, signed: bool) -> str:
+    share = max(-1.0, min(1.0, share)) if math.isfinite(share) else 0.0
+    if signed:
+        half = (width - 1) // 2
+        bar = "█" * round(abs(share) * half)
+        return right(bar * (share < 0), half) + "│" + bar * (share > 0)
+    whole, part = divmod(math.ceil(share * width * 8), 8)
+    return "█" * whole + " ▏▎▍▌▋▊▉"[part].strip()
+
+
+def spark(cell: Spark, width: int) -> str:
+    counts = np.array(cell.counts, dtype=float)
+    if len(counts) > width:
+        counts = np.array([part.mean() for part in np.array_split(counts, width)])
+    levels = np.ceil(counts / (cell.top or counts.max(initial=0) or 1) * 7)  # rows must not touch
+    return "".join(LEVELS[int(level)] for level in levels)
+
+
+def draw_grid(
+    grid: Grid, width: int, height: int | None, look: Look, cursor: int | None, at: Style
+) -> list[Line]:
+    """With a height, only the page of rows that holds the cursor."""
+    columns = [
+        _Column(name, [row[index] for row in grid.rows], grid.formats.get(name, ""))
+        for index, name in enumerate(grid.header)
+    ]
+    gap = _squeeze(columns, width)
+    lines = [[span(clip(grid.title, width), look.strong)]] if grid.title else []
+    if any(grid.header):
+        names = [(right if c.numeric else left)(c.name, c.width) for c in columns]
+        lines.append([span((" " * gap).join(names), look.quiet)])
+    rows, footer = _page(len(grid.rows), height and height - len(lines), cursor or 0, look)
+    drawn = [column.draw(rows, look) for column in columns]
+    for row, cells in zip(rows, zip(*drawn, strict=True), strict=True):
+        line = [part for cell in cells for part in (span(" " * gap), *cell)][1:]
+        if row in grid.strong:
+            line = restyle(line, look.strong)
+        lines.append(restyle(line, at) if row == cursor else line)
+    return lines + footer
+
+
+def _page(length: int, room: int | None, cursor: int, look: Look) -> tuple[range, list[Line]]:
+    if room is None or length <= max(room, 3):
+        return range(length), []
+    rows = window(length, max(room - 1, 2), cursor)
+    return rows, [[span(f"{rows.start + 1:,}–{rows.stop:,} of {length:,}", look.quiet)]]
+
+
+def _squeeze(columns: list[_Column], width: int) -> int:
+    """Narrow the widest columns, then drop the last ones, until all fit. Returns the gap."""
+    if sum(column.width + 2 for column in columns) - 2 <= width:
+        return 2
+    columns[0].least = min(columns[0].width, max(columns[0].least, width // 4))
+    while len(columns) > 1 and sum(column.least + 1 for column in columns) - 1 > width:
+        columns.pop()
+    for _ in range(sum(column.width + 1 for column in columns) - 1 - width):
+        max(columns, key=lambda column: column.width - column.least).width -= 1
+    return 1
+
+
+def draw_matrix(
+    matrix: Matrix, width: int, height: int | None, look: Look, cursor: int | None, at: Style
+) -> list[Line]:
+    at_row, at_column = divmod(cursor or 0, max(len(matrix.columns), 1))
+    lines = [[span(clip(matrix.title, width), look.strong)]] if matrix.title else []
+    rows, footer = _page(len(matrix.rows), height and height - len(lines) - 1, at_row, look)
+    row_names, column_names = _names(matrix.rows), _names(matrix.columns)
+    glyphs = 2 * any(isinstance(label, Label) for label in matrix.rows)
+    side = max(width_of(matrix.corner), *(width_of(name) + glyphs for name in row_names))
+    least = max(len(_value_text(matrix, value)) for value in (matrix.values.max(), -1)) + 1
+    least = max(least, 5)
+    widest = max(least, min(max(map(width_of, column_names)), 14) + 1)
+    side = min(side, max(width - widest * len(column_names), min(16, width // 3)), 26)
+    cell = max(least, min(widest, (width - side) // len(column_names)))
+    columns = window(len(column_names), (width - side) // cell, at_column)
+    heads = shorten(column_names[columns.start : columns.stop], cell - 1)
+    lines.append([span(left(matrix.corner, side), look.quiet)])
+    for column, head in zip(columns, heads, strict=True):
+        label = matrix.columns[column]
+        lines[-1].append(
+            span(
+                right(head, cell),
+                look.mark(label.slot)[1] if isinstance(label, Label) else look.quiet,
+            )
+        )
+    largest = float(np.nanmax(np.abs(matrix.values), initial=0)) or 1.0
+    for row, name in zip(
+        rows, shorten(row_names[rows.start : rows.stop], side - glyphs), strict=True
+    ):
+        label = matrix.rows[row]
+        glyph, style = look.mark(label.slot) if isinstance(label, Label) else ("", None)
+        line = [span(left(glyph, glyphs), style), span(left(name, side - glyphs))]
+        for column in columns:
+            value = matrix.values[row, column]
+            chosen = cursor is not None and (row, column) == (at_row, at_column)
+            shade = at if chosen else _shade(matrix, value / largest, row == column, look)
+            line += [span(" "), span(right(_value_text(matrix, value), cell - 1), shade)]
+        lines.append(line)
+    if len(columns) < len(column_names):
+        place = f"columns {columns.start + 1:,}–{columns.stop:,} of {len(column_names):,}"
+        footer = [[*(footer[0] if footer else []), span("  " * bool(footer) + place, look.quiet)]]
+    return lines + footer
+
+
+def _names(labels: Sequence[Label | str]) -> list[str]:
+    return [label.name if isinstance(label, Label) else label for label in labels]
+
+
+def _value_text(matrix: Matrix, value: float) -> str:
+    if not math.isfinite(value) or (value == 0 and matrix.unit != "correlation"):
+        return GAP
+    return format(value, {"count": ",.0f", "share": ".0%", "correlation": "z.2f"}[matrix.unit])
+
+
+def _shade(matrix: Matrix, share: float, on_diagonal: bool, look: Look) -> Style:
+    if not math.isfinite(share) or share == 0:
+        return look.quiet
+    if matrix.diagonal and not on_diagonal:
+        return look.warning
+    colour = look.colour(int(share < 0)) if matrix.unit == "correlation" else "#8b7cf0"
+    return look.tint(colour, round(0.06 + 0.5 * abs(share), 2))
