@@ -34,3 +34,15 @@ def unknown(what: str, name: str, known: Iterable[str]) -> SettingError:
     options = list(by_lower.values())
     more = ", …" if len(options) > 12 else ""
     return SettingError(f"no {what} '{name}'; there are: {', '.join(options[:12])}{more}")
+
+
+def describe_crash(error: BaseException) -> str:
+    """An unexpected error by type and place. Its message is left out: it may quote the data."""
+    import traceback
+
+    if isinstance(error, MemoryError):
+        return "out of memory; use fewer rows (a filter, or --sample N) or fewer features"
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "penguin_tui" in frame.filename] or frames
+    places = [f"{frame.filename.rpartition('penguin_tui')[2][1:]}:{frame.lineno}" for frame in ours]
+    return f"a fault in penguin-tui: {type(error).__name__} at {' < '.join(places[:-4:-1])}"

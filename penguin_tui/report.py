@@ -270,6 +270,15 @@ class Report:
     score: Score | None = None
     outcomes: Outcomes | None = None
 
+    @property
+    def adoptable(self) -> Experiment | None:
+        """The one model that this result stands for: itself, or the winner of a ranking."""
+        if self.experiment is None or self.experiment.action in ("train", "cluster"):
+            return self.experiment
+        grids = [figure for figure in self.views[0].figures or () if isinstance(figure, Grid)]
+        links = (link for grid in grids for link in grid.links)
+        return next((link for link in links if isinstance(link, Experiment)), None)
+
     def view(self, name: str) -> View | None:
         return next((view for view in self.views if view.name.lower() == name.lower()), None)
 
@@ -282,6 +291,9 @@ class Progress:
     done: int = 0
     total: int = 0
     partial: Report | None = None
+
+    def __str__(self) -> str:
+        return f"{self.what} {self.done:,}/{self.total:,}" if self.total else self.what
 
 
 OnProgress = Callable[[Progress], None]

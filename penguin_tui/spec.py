@@ -68,6 +68,8 @@ class Experiment:
     rank: Literal["score", "aicc"] = "score"
     budget: float = 60.0
     """Seconds that a leaderboard may take."""
+    attempts: tuple[tuple[str, tuple[tuple[str, Value], ...]], ...] = ()
+    """The user's own models and settings, which join the leaderboard."""
 
     views: tuple[str, ...] = ()
     """Costly views to compute as well, by name, or `all`."""

@@ -1,6 +1,7 @@
 """Which column plays which part: the starting experiment, the task and the features."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -87,7 +88,11 @@ def features_of(table: Table, experiment: Experiment) -> tuple[str, ...]:
 def resolve(table: Table, experiment: Experiment) -> tuple[Experiment, list[str]]:
     """The experiment with its task and features filled in and checked, and notes on the choices."""
     features = features_of(table, experiment)
-    notes = _left_out(table, experiment) if experiment.features is None else []
+    notes = (
+        unfit_notes(table, (experiment.target, experiment.group, experiment.time))
+        if experiment.features is None
+        else []
+    )
     for name in (*experiment.by, *experiment.axes):
         table.column(name)
     if experiment.action == "cluster":
@@ -100,10 +105,10 @@ def resolve(table: Table, experiment: Experiment) -> tuple[Experiment, list[str]
     return replace(experiment, features=features), notes
 
 
-def _left_out(table: Table, experiment: Experiment) -> list[str]:
+def unfit_notes(table: Table, in_use: Collection[str | None] = ()) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for name, column in table.columns.items():
-        if column.unfit and name not in (experiment.target, experiment.group, experiment.time):
+        if column.unfit and name not in in_use:
             by_reason.setdefault(column.unfit, []).append(name)
     return [
         f"Left out of the features ({reason}): {words.listing(names, 12)}."
@@ -131,9 +136,7 @@ def _checked_task(table: Table, experiment: Experiment, notes: list[str]) -> Tas
         raise SettingError(
             f"predicting '{target}' is {task}, which {experiment.model} cannot do; use {others}"
         )
-    if task == "classification" and table.is_amount(target) and experiment.task is None:
-        if table.frame[target].nunique() > 2:
-            notes.append(
-                f"The values of {target} are taken as classes; the task can be regression."
-            )
+    guessed = task == "classification" and table.is_amount(target) and experiment.task is None
+    if guessed and table.frame[target].nunique() > 2:
+        notes.append(f"The values of {target} are taken as classes; the task can be regression.")
     return task

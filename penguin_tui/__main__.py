@@ -1,0 +1,3 @@
+from penguin_tui.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,148 @@
+"""The commands that print: results to stdout, progress and notices to stderr."""
+
+import gc
+import io
+import json
+import re
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, cast
+
+from rich.console import Console
+from rich.segment import Segment, Segments
+
+from penguin_tui import api, words
+from penguin_tui.errors import SettingError
+from penguin_tui.export import files
+from penguin_tui.export.document import DOCUMENT_SUFFIXES
+from penguin_tui.export.rows import ROW_SUFFIXES, rows_bytes
+from penguin_tui.render.look import TO_ASCII, look_for
+from penguin_tui.report import OnProgress, Progress
+from penguin_tui.spec import Action, Source
+from penguin_tui.table.read import read_table
+from penguin_tui.table.request import FIELDS, experiment_for
+from penguin_tui.table.table import Table
+
+_OUTPUTS = {
+    "script": (".py",),
+    "save": (".skops",),
+    "report": DOCUMENT_SUFFIXES,
+    "export": ROW_SUFFIXES,
+}
+_QUIET_SECONDS = 0.5
+_PIPED_WIDTH = 100
+_CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x9f]")
+
+
+def perform(command: str, source: Source, options: dict[str, Any]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    if command == "predict":
+        _predict(source, options)
+        return
+    table = read_table(source)
+    inputs = [*files.inputs_of(table, None), options.get("test_file")]
+    outputs = [
+        files.destination(options[name], inputs, options.get("force", False), *suffixes)
+        for name, suffixes in _OUTPUTS.items()
+        if name in options
+    ]
+    views, where = options.get("views", ()), options.get("where", ())
+    if command in ("summary", "plot"):
+        if len(views) > 1:
+            raise SettingError(f"{command} prints one --view at a time")
+        view, views = next(iter(views), None), ()
+        if command == "summary":
+            by, column = options.get("by", ()), options.get("column")
+            result = api.summary(table, by=by, where=where, column=column, view=view)
+        else:
+            x, y, colour = map(options.get, ("x", "y", "colour"))
+            result = api.plot(table, x=x, y=y, color=colour, where=where, view=view)
+    else:
+        result = _run(table, cast(Action, command), options)
+        views = result.report.experiment.views if result.report.experiment else ()
+    _write_all(result, outputs)
+    if options.get("json"):
+        print(json.dumps(result.data, indent=2, allow_nan=False))
+    else:
+        _draw(result, views, options)
+
+
+def _run(table: Table, action: Action, options: dict[str, Any]) -> api.Result:
+    experiment = experiment_for(table, action, {k: v for k, v in options.items() if k in FIELDS})
+    from penguin_tui.learn import run  # noqa: F401
+    from penguin_tui.learn.parallel import workers
+
+    gc.freeze()
+    gc.enable()
+    with workers(options.get("jobs"), options.get("dask"), own_process=True), _progress() as show:
+        return api.run(table, experiment, show)
+
+
+@contextmanager
+def _progress() -> Iterator[OnProgress]:
+    """One line on a terminal's stderr, rewritten in place, for work that takes a while."""
+    due, shown = time.monotonic() + _QUIET_SECONDS, 0
+
+    def show(progress: Progress) -> None:
+        nonlocal due, shown
+        if sys.stderr.isatty() and time.monotonic() > due:
+            text = words.inert(str(progress)).translate(TO_ASCII)[:60]
+            print(f"\r{text:{shown}}", end="", file=sys.stderr, flush=True)
+            due, shown = time.monotonic() + _QUIET_SECONDS / 2, len(text)
+
+    try:
+        yield show
+    finally:
+        print(f"\r{'':{shown}}\r" if shown else "", end="", file=sys.stderr, flush=True)
+
+
+def _write_all(result: api.Result, paths: list[Path]) -> None:
+    contents = [result.content(path.suffix.lower()) for path in paths]
+    for path, content in zip(paths, contents, strict=True):
+        files.write_whole(path, content)
+        _tell(f"Wrote {path}.")
+
+
+def _tell(message: str) -> None:
+    print(words.inert(message), file=sys.stderr)
+
+
+def _draw(result: api.Result, views: tuple[str, ...], options: dict[str, Any]) -> None:
+    console = Console(force_terminal=sys.stdout.isatty())
+    look = look_for(console, options.get("theme"), options.get("ascii", False))
+    width = max(shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns, 30)
+    segments = []
+    for line in result.lines(views, width, look):
+        while line and not line[-1].text.strip():
+            line = line[:-1]
+        line[-1:] = [part._replace(text=part.text.rstrip()) for part in line[-1:]]
+        segments += [*line, Segment.line()]
+    with console.capture() as capture:
+        console.print(Segments(segments), crop=False)
+    sys.stdout.write(capture.get().translate(TO_ASCII if look.ascii else {}))
+
+
+def _predict(source: Source, options: dict[str, Any]) -> None:
+    from penguin_tui.learn.predict import predict_rows
+
+    gc.enable()
+    inputs, force = [source.path, options["model"]], options.get("force", False)
+    export = options.get("export") and files.destination(
+        options["export"], inputs, force, *ROW_SUFFIXES
+    )
+    frame, notes = predict_rows(options["model"], source)
+    for note in notes:
+        _tell(note)
+    if export:
+        files.write_whole(export, rows_bytes(frame, export.suffix))
+        _tell(f"Wrote {export}.")
+        return
+    content, replaced = _CONTROLS.subn("\ufffd".encode(), rows_bytes(frame))
+    if replaced:
+        _tell(f"Replaced {words.count(replaced, 'control character')}; --export keeps them.")
+    sys.stdout.buffer.write(content)

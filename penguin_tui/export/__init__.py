@@ -1,0 +1,1 @@
+"""Taking results away: files, reports, rows and command lines."""

@@ -1,0 +1,141 @@
+"""A report as one self-contained HTML or Markdown file."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich.terminal_theme import DEFAULT_TERMINAL_THEME
+
+from penguin_tui import __version__, words
+from penguin_tui.export.command import experiment_command
+from penguin_tui.render.lines import Line, plain
+from penguin_tui.render.look import Look
+from penguin_tui.render.page import Page, Painter
+from penguin_tui.report import Prose, Report
+from penguin_tui.spec import Experiment
+from penguin_tui.table.table import Table
+
+DOCUMENT_SUFFIXES = (".html", ".md")
+_WIDTH = 96
+# Each glyph gets a box one cell wide, since browsers draw some from fonts of another width.
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fbfbf8;
+       max-width: 54rem; margin: 2rem auto; padding: 0 1rem }
+h1 { font-size: 1.6rem } h2 { font-size: 1.15rem; margin-top: 2rem; color: #5b41d6 }
+pre { font: 13px/1.2 ui-monospace, Menlo, "DejaVu Sans Mono", monospace; overflow-x: auto }
+pre i { display: inline-block; width: 1ch; font-style: normal }
+"""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    lines: list[Line]
+
+
+Block = Heading | Bullets | Drawing | str
+
+
+def document(table: Table, report: Report, suffix: str) -> bytes:
+    blocks = list(_blocks(table, report))
+    if suffix.lower() == ".md":
+        text = "\n\n".join(map(_markdown, blocks))
+    else:
+        text = (
+            '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+            '<meta name="viewport" content="width=device-width">\n'
+            f"<title>{_escaped(_question(table, report.experiment))}</title>\n"
+            f"<style>{_STYLE}</style>\n" + "\n".join(map(_html, blocks)) + "\n</html>"
+        )
+    return f"{text}\n".encode()
+
+
+def _question(table: Table, experiment: Experiment | None) -> str:
+    if experiment is None:
+        return f"What is in {table.name}?"
+    return {
+        "train": f"Can {experiment.target} be predicted in {table.name}?",
+        "cluster": f"Does {table.name} have natural groups?",
+        "search": f"Which features predict {experiment.target} in {table.name}?",
+        "compare": f"How well could anyone predict {experiment.target} in {table.name}?",
+    }[experiment.action]
+
+
+def _blocks(table: Table, report: Report) -> Iterator[Block]:
+    experiment, painter = report.experiment, Painter(Look("light"))
+    yield Heading(_question(table, experiment), 1)
+    yield from filter(None, [report.headline])
+    if experiment:
+        yield from (
+            Heading("Checks"),
+            Bullets(report.checks or ["No check found a reason for doubt."]),
+        )
+    size = f"{words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
+    yield Heading("Data")
+    yield Bullets([f"{table.name} has {size}.", *table.notes, *report.notes])
+    if experiment:
+        settings = [f"Features: {', '.join(experiment.features or ())}"]
+        if experiment.action in ("train", "search"):
+            settings.append(f"Model: {experiment.model_label}")
+        settings += [f"Filter: {text}" for text in experiment.where]
+        settings.append(f"To repeat it: {experiment_command(table, experiment)}")
+        yield from (Heading("Settings"), Bullets(settings))
+    for view in report.views:
+        if view.figures:
+            yield from filter(None, [Heading(view.name), view.help])
+            for figure in view.figures:
+                if isinstance(figure, Prose):
+                    yield from figure.sentences
+                else:
+                    yield Drawing(painter.page(Page("", (figure,)), _WIDTH))
+    yield f"Made by penguin-tui {__version__}."
+
+
+def _escaped(text: str) -> str:
+    return html.escape(words.inert(text))
+
+
+def _html(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"<h{block.level}>{_escaped(block.text)}</h{block.level}>"
+        case Bullets():
+            return "<ul>" + "".join(f"<li>{_escaped(item)}</li>" for item in block.items) + "</ul>"
+        case Drawing():
+            return "<pre>" + "\n".join(map(_html_line, block.lines)) + "</pre>"
+    return f"<p>{_escaped(block)}</p>"
+
+
+def _html_line(line: Line) -> str:
+    parts = []
+    for text, style, _ in line:
+        boxed = re.sub("[\u2190-\u28ff]", r"<i>\g<0></i>", _escaped(text))
+        css = style.get_html_style(DEFAULT_TERMINAL_THEME) if style else ""
+        parts.append(f'<span style="{css}">{boxed}</span>' if css else boxed)
+    return "".join(parts).rstrip()
+
+
+def _markdown(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"{'#' * block.level} {_markdown(block.text)}"
+        case Bullets():
+            return "\n".join(f"- {_markdown(item)}" for item in block.items)
+        case Drawing():
+            text = plain(block.lines)
+            fence = "`" * max([2, *map(len, re.findall("`+", text))]) + "`"
+            return f"{fence}text\n{text}\n{fence}"
+    # An underscore inside a word is no emphasis, and column names are full of them.
+    marks = r"[\\`*\[\]#|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+]|:(?=//)"
+    return html.escape(re.sub(marks, r"\\\g<0>", words.inert(block)), quote=False)

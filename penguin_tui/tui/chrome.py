@@ -1,0 +1,77 @@
+"""What surrounds the panes: the status line, their titles, and the footer."""
+
+from collections.abc import Sequence
+
+from penguin_tui import words
+from penguin_tui.render.lines import Line, block_width, clip, span, width_of
+from penguin_tui.render.look import Look
+from penguin_tui.tui.workspace import Workspace
+
+_ALWAYS_HINTED = 2
+"""The last hints stay, however narrow the footer is."""
+
+
+def status_line(workspace: Workspace, width: int, look: Look) -> Line:
+    table, where = workspace.table, workspace.experiment.where
+    rows = words.count(len(table), "row")
+    if workspace.loading:
+        rows = "loading…"
+    elif where and not workspace.background.is_working_on("filter"):
+        rows = f"{len(workspace.subset):,} of {rows}"
+    state = "working…" if workspace.background.busy else "ready"
+    if workspace.progress:
+        state = clip(f"{workspace.progress}…", width // 3) + " esc cancels"
+    name = clip(table.name, width // 3)
+    notes = f" · {words.count(len(table.notes), 'note')} (i)" * bool(table.notes)
+    room = width - width_of(f" {name} · {rows} · {notes}  {state} ")
+    filters = " & ".join(where) or "no filter"
+    if len(where) > 1 and width_of(filters) > room:
+        filters = f"{len(where)} filters (F): {filters}"
+    line = [
+        span(f" {name}", look.strong),
+        span(f" · {rows} · ", look.quiet),
+        span(clip(filters, room), look.accent if where else look.quiet),
+        span(notes * (room > 0), look.quiet),
+    ]
+    gap = " " * max(width - block_width([line]) - width_of(state) - 1, 1)
+    return [*line, span(gap + state, look.quiet if state == "ready" else look.accent)]
+
+
+def pane_title(
+    name: str,
+    subtitle: str,
+    tabs: Sequence[str],
+    current: str,
+    width: int,
+    look: Look,
+    active: bool,
+) -> Line:
+    title = [span(f" {name} ", look.heading if active else look.strong)]
+    room = width - 5 - width_of(name) - 2
+    if subtitle:
+        title.append(span(f"· {clip(subtitle, room - 3)} ", look.accent))
+    if not tabs:
+        return title
+    # A run of tabs that holds the current one, and the next if it can.
+    first, last, at = 0, len(tabs), tabs.index(current)
+    while last - first > 1 and sum(len(tab) + 2 for tab in tabs[first:last]) + 3 > room:
+        first, last = (first, last - 1) if last > at + 2 or first == at else (first + 1, last)
+    title.append(
+        span("‹" if first else "─", look.quiet if first else look.accent if active else look.rule)
+    )
+    chosen = look.cursor if active else look.heading + look.underline
+    for tab in tabs[first:last]:
+        shown = [span(f" {tab} ", chosen)] if active else [span(" "), span(tab, chosen), span(" ")]
+        title += shown if tab == current else [span(f" {tab} ", look.quiet)]
+    return [*title, span("›" * (last < len(tabs)), look.quiet)]
+
+
+def footer(hints: Sequence[tuple[str, str]], width: int, look: Look) -> Line:
+    shown = list(hints)
+    while len(shown) > _ALWAYS_HINTED and sum(len(key + word) + 3 for key, word in shown) > width:
+        del shown[-_ALWAYS_HINTED - 1]
+    return [
+        part
+        for key, word in shown
+        for part in (span(f" {key}", look.heading), span(f" {word} ", look.quiet))
+    ]

@@ -1,0 +1,111 @@
+"""The worker process: it holds the table, runs jobs, and ends when the screen does."""
+
+import contextlib
+import gc
+import os
+import pickle
+import queue
+import signal
+import sys
+import threading
+import time
+from importlib import import_module
+from typing import Any
+
+from penguin_tui.errors import Cancelled, PenguinError, describe_crash
+
+JOBS = {
+    "run": "run.run",
+    "script": "script.script_for",
+    "model": "model_file.model_bytes",
+    "what_if": "predict.what_if",
+}
+"""Functions under `learn` that take the table first. Each is imported when first called."""
+_PROGRESS_INTERVAL = 0.1
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.requests, self.replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        # A library's stray print must not corrupt the replies.
+        with open(os.devnull, "r+b") as nowhere:
+            for descriptor in (0, 1):
+                os.dup2(nowhere.fileno(), descriptor)
+        self.inbox: queue.SimpleQueue[tuple[str, Any, threading.Event]] = queue.SimpleQueue()
+
+    def send(self, kind: str, content: object = None) -> None:
+        self.replies.write(pickle.dumps((kind, content), pickle.HIGHEST_PROTOCOL))
+        self.replies.flush()
+
+    def listen(self) -> None:
+        cancelled = threading.Event()
+        try:
+            while True:
+                kind, content = pickle.load(self.requests)
+                if kind == "cancel":
+                    cancelled.set()
+                else:
+                    cancelled = threading.Event() if kind == "job" else cancelled
+                    self.inbox.put((kind, content, cancelled))
+        finally:
+            _end()
+
+    def serve(self) -> None:
+        gc.disable()  # imports make no garbage, and collecting during them is slow
+        from penguin_tui.learn import run  # noqa: F401
+        from penguin_tui.learn.parallel import workers
+
+        gc.freeze()
+        gc.enable()
+        threading.Thread(target=self.listen, daemon=True).start()
+        self.send("ready")
+        held: dict[str, Any] = {}
+        while True:
+            kind, content, cancelled = self.inbox.get()
+            if kind != "job":
+                held[kind] = content
+                continue
+            self.send("started")
+            name, arguments = content
+            try:
+                with workers(**held["workers"], own_process=True):
+                    self.send("done", self.perform(held["table"], name, arguments, cancelled))
+            except (PenguinError, Cancelled) as error:
+                self.send("error", str(error))
+            except Exception as error:
+                self.send("error", describe_crash(error))
+
+    def perform(
+        self, table: object, name: str, arguments: tuple[Any, ...], cancelled: threading.Event
+    ) -> object:
+        last_sent = time.monotonic()
+
+        def on_progress(progress: Any) -> None:
+            nonlocal last_sent
+            if cancelled.is_set():
+                raise Cancelled
+            if progress.partial or time.monotonic() - last_sent > _PROGRESS_INTERVAL:
+                last_sent = time.monotonic()
+                self.send("progress", progress)
+
+        if cancelled.is_set():
+            raise Cancelled
+        module, function = JOBS[name].split(".")
+        call = getattr(import_module(f"penguin_tui.learn.{module}"), function)
+        return call(table, *arguments, on_progress) if name == "run" else call(table, *arguments)
+
+
+def _end() -> None:
+    """End this process and its pool."""
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(os.getpid(), signal.SIGTERM)
+    os._exit(0)
+
+
+def main() -> None:
+    worker = Worker()
+    if sys.platform != "win32":
+        # Were a forked child to hold the pipe open, the screen would not notice this process die.
+        os.register_at_fork(after_in_child=lambda: os.dup2(1, worker.replies.fileno()))
+    worker.serve()
