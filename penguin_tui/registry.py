@@ -34,6 +34,8 @@ class Model:
     scaled: bool = False
     contenders: tuple[Mapping[str, Value], ...] = field(default=({},))
     """The settings with which it enters the leaderboard."""
+    most_rows: int | None = None
+    """A larger table is sampled, as its time or memory would be out of proportion."""
 
     def settings_for(self, task: Task) -> tuple[Setting, ...]:
         return tuple(setting for setting in self.settings if task in setting.tasks)
@@ -80,6 +82,7 @@ MODELS: dict[str, Model] = {
                 _LEAF,
                 _WEIGHTS,
             ),
+            contenders=({"max_depth": 2}, {"max_depth": 4}, {"min_samples_leaf": 10}),
         ),
         Model(
             "logistic",
@@ -87,6 +90,7 @@ MODELS: dict[str, Model] = {
             {"classification": "linear_model.LogisticRegression"},
             (_C, _WEIGHTS),
             scaled=True,
+            contenders=({"C": 0.1}, {}, {"C": 100.0}),
         ),
         Model(
             "linear",
@@ -109,6 +113,8 @@ MODELS: dict[str, Model] = {
                 ),
             ),
             scaled=True,
+            most_rows=50_000,
+            contenders=({}, {"n_neighbors": 15}),
         ),
         Model(
             "forest",
@@ -123,6 +129,7 @@ MODELS: dict[str, Model] = {
                 _LEAF,
                 _WEIGHTS,
             ),
+            most_rows=200_000,
         ),
         Model(
             "boosting",
@@ -140,6 +147,7 @@ MODELS: dict[str, Model] = {
                 Setting("max_depth", "Depth", None, _DEPTHS, "The most questions in one tree."),
                 _WEIGHTS,
             ),
+            contenders=({"max_depth": 2}, {"max_iter": 50}),
         ),
         Model(
             "svm",
@@ -151,6 +159,8 @@ MODELS: dict[str, Model] = {
                 _WEIGHTS,
             ),
             scaled=True,
+            most_rows=20_000,
+            contenders=({}, {"C": 10.0}),
         ),
         Model(
             "bayes",

@@ -1,0 +1,1 @@
+"""Many models on the same folds, and an estimate of the best score that any could reach."""

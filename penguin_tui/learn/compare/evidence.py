@@ -1,0 +1,81 @@
+"""What the ceiling rests on: a blend of every model and probe, and how it does on fewer rows."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import nnls
+
+from penguin_tui.learn import metrics
+from penguin_tui.learn.compare.bench import OUT_OF_TIME, Bench, Failure, Result
+from penguin_tui.learn.compare.board import Board
+from penguin_tui.learn.compare.contenders import Contender
+from penguin_tui.learn.compare.probes import probes_for
+from penguin_tui.learn.prepare import Targets
+from penguin_tui.report import Floats, OnProgress
+
+_PARTS = 5
+_REFITTED = 3
+_LEAST_WEIGHT = 0.1
+_FLEXIBLE = {"forest", "boosting"}
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    board: Board
+    probes: tuple[Result, ...]
+    blend: Floats
+    halves: tuple[tuple[Result, Result], ...]
+    """The blend's main members, each with its twin that trained on half the rows."""
+    complete: bool
+    """Whether there was time for flexible models, the probes and the halves."""
+
+
+def gather(board: Board, deadline: float, on_progress: OnProgress) -> Evidence:
+    bench, failures = board.bench, list[Failure]()
+
+    def finished(on: Bench, contenders: list[Contender], what: str) -> list[Result]:
+        outcomes = list(on.race(contenders, deadline, on_progress, what))
+        failures.extend(one for one in outcomes if isinstance(one, Failure))
+        return [one for one in outcomes if isinstance(one, Result)]
+
+    probes = finished(bench, probes_for(bench.data, bench.inputs), "Probing")
+    members = [*board.results, *probes]
+    forecast, weights = blend(board, members)
+    heaviest = np.argsort(-weights, kind="stable")[:_REFITTED]
+    main = {
+        replace(members[at].contender, experiment=None): members[at]
+        for at in heaviest
+        if weights[at] > _LEAST_WEIGHT * weights.sum()
+    }
+    halves = finished(Bench(bench.plan, halved=True), list(main), "Halving")
+    flexible = any(one.contender.learner.model.name in _FLEXIBLE for one in board.results)
+    return Evidence(
+        board,
+        tuple(probes),
+        forecast,
+        tuple((main[half.contender], half) for half in halves),
+        flexible and all(one.reason != OUT_OF_TIME for one in failures),
+    )
+
+
+def outcomes_of(actual: Targets, like: Floats) -> Floats:
+    """The forecast that would have been perfect."""
+    return np.eye(like.shape[1])[actual] if metrics.is_classes(actual) else actual[:, None]
+
+
+def blend(board: Board, members: list[Result]) -> tuple[Floats, Floats]:
+    """Stacked forecasts and the mean weights. No row is blended by weights that it helped fit."""
+    base = board.results[0].forecast
+    wanted = outcomes_of(board.bench.actual, base) - base
+    offered = np.stack([one.forecast - base for one in members], axis=-1)
+    forecast, weights = base.copy(), []
+    for part in np.array_split(np.arange(len(base)), min(_PARTS, len(base))):
+        others = np.delete(offered, part, axis=0).reshape(-1, len(members))
+        goal = np.delete(wanted, part, axis=0).ravel()
+        found = nnls(others, goal, maxiter=1000)[0] if len(goal) else np.zeros(len(members))
+        forecast[part] += offered[part] @ found
+        weights.append(found)
+    if board.classes:
+        forecast = np.clip(forecast, 1e-6, None)
+        forecast /= forecast.sum(axis=1, keepdims=True)
+    return forecast, np.mean(weights, axis=0)

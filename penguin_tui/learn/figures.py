@@ -1,0 +1,105 @@
+"""Pieces that the reports of several actions share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from penguin_tui import words
+from penguin_tui.explore.scatter import scatter_of
+from penguin_tui.learn import metrics
+from penguin_tui.learn.prepare import Dataset, Feature, sample_of
+from penguin_tui.report import Classes, Figure, Ints, Label, Mask, Matrix, Rows, Scatter, View
+from penguin_tui.spec import Experiment
+from penguin_tui.table.table import Table, cell_text
+
+MOST_POINTS = 20_000
+MOST_MATRIX_LABELS = 30
+_POINTS_OF_A_RARE_CLASS = 100
+
+
+def view(name: str, figures: Iterable[Figure | None], help: str) -> View:
+    return View(name, tuple(figure for figure in figures if figure is not None), help)
+
+
+def costly_view(
+    experiment: Experiment, name: str, figures: Callable[[], Iterable[Figure | None]], help: str
+) -> View:
+    """A view that is computed only when the experiment asks for it."""
+    asked = {name.lower(), "all"} & {wanted.lower() for wanted in experiment.views}
+    return view(name, figures(), help) if asked else View(name, None, help)
+
+
+def amount_text(feature: Feature, value: float) -> str:
+    if not feature.date:
+        return words.number(value, 6)
+    return cell_text(pd.Timestamp(round(value * 86_400), unit="s"))
+
+
+def sampled_title(title: str, shown: int, rows: int) -> str:
+    return title if shown == rows else f"{title}, {shown:,} of {rows:,}"
+
+
+def class_scatter(
+    table: Table, data: Dataset, colour: Classes, title: str, wrong: Mask | None = None
+) -> tuple[Scatter | None, Ints]:
+    """The dataset's rows by class, and which were drawn. A sample keeps rare classes whole."""
+    rows = sample_of(len(data), MOST_POINTS)
+    if len(rows) < len(data):
+        rare = np.bincount(colour.codes)[colour.codes] <= _POINTS_OF_A_RARE_CLASS
+        rows = np.union1d(rows, np.flatnonzero(rare))
+    title = sampled_title(title, len(rows), len(data))
+    scatter = scatter_of(table, data.positions[rows], data.names, colour.take(rows), title)
+    if scatter and wrong is not None:
+        scatter = replace(scatter, wrong=wrong[rows])
+    return scatter, rows
+
+
+def count_matrix(
+    title: str,
+    rows: Classes,
+    columns: Classes,
+    positions: Ints | None,
+    link_title: str,
+    diagonal: bool = False,
+) -> Matrix:
+    """Rows counted by two classes, each cell linked unless `positions` is None.
+
+    `link_title` has a place for each class's name. Of many classes, the rarest are merged.
+    """
+    corner = f"{rows.title} \\ {columns.title}"
+    row_labels, row_codes = _commonest(rows, rows)
+    column_labels, column_codes = _commonest(columns, rows if diagonal else columns)
+    counts = metrics.cross_table(row_codes, column_codes, (len(row_labels), len(column_labels)))
+    links: list[Rows | None] = []
+    if positions is not None:
+        cells = (row_codes * len(column_labels) + column_codes).astype(np.int16)
+        for cell, (row, column) in enumerate(np.ndindex(counts.shape)):
+            names = (_name(row_labels[row]), _name(column_labels[column]))
+            link = Rows(link_title.format(*names), positions, cells, cell)
+            links.append(link if counts[row, column] else None)
+    return Matrix(title, corner, row_labels, column_labels, counts, "count", diagonal, tuple(links))
+
+
+def _name(label: Label | str) -> str:
+    return label if isinstance(label, str) else label.name
+
+
+def _commonest(classes: Classes, counted: Classes) -> tuple[tuple[Label | str, ...], Ints]:
+    size = len(classes.labels)
+    if size <= MOST_MATRIX_LABELS:
+        return classes.labels, classes.codes.astype(np.intp)
+    order = np.argsort(-np.bincount(counted.codes, minlength=size), kind="stable")
+    kept = np.sort(order[: MOST_MATRIX_LABELS - 1])
+    renumbered = np.full(size, len(kept))
+    renumbered[kept] = np.arange(len(kept))
+    labels: Sequence[Label | str] = [classes.labels[index] for index in kept]
+    return (*labels, f"{size - len(kept)} others"), renumbered[classes.codes]
+
+
+def label_values(table: Table, name: str, labels: Iterable[Label]) -> list[str | int | float]:
+    """Classes as JSON has them: numbers where the column is a number."""
+    if table.columns[name].kind != "number":
+        return [label.name for label in labels]
+    return [int(one.name) if one.name.lstrip("-").isdigit() else float(one.name) for one in labels]

@@ -1,0 +1,214 @@
+"""The pages of a clustering report."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from penguin_tui.learn.elbow import Elbow
+from penguin_tui.learn.encode import Encoder
+from penguin_tui.learn.figures import (
+    amount_text,
+    class_scatter,
+    count_matrix,
+    sampled_title,
+    view,
+)
+from penguin_tui.learn.prepare import Dataset
+from penguin_tui.report import (
+    Cell,
+    Classes,
+    Curves,
+    Floats,
+    Grid,
+    Ints,
+    Matrix,
+    Prose,
+    Rows,
+    Scatter,
+    Series,
+    View,
+)
+from penguin_tui.spec import Experiment
+from penguin_tui.table.table import Table
+
+_MOST_FEATURES = 24
+_MOST_LOADINGS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Clusters:
+    data: Dataset
+    encoder: Encoder
+    x: Floats
+    """The rows as k-means saw them, which is also the space of `centres`."""
+    elbow: Elbow
+    classes: Classes
+    centres: Floats
+    inertia: float
+    silhouette: float
+    silhouettes: Floats
+    known: Classes | None
+    ari: float
+
+    @property
+    def k(self) -> int:
+        return len(self.centres)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.classes.codes, minlength=self.k)
+
+    @cached_property
+    def own_centres(self) -> Floats:
+        origins, units = self.encoder.units()
+        return origins + units * self.centres
+
+    @property
+    def in_feature_order(self) -> Ints:
+        return np.concatenate(self.encoder.blocks)
+
+
+def cluster_views(table: Table, experiment: Experiment, found: Clusters) -> tuple[View, ...]:
+    data, scatter, elbow = found.data, _scatter(table, found), _elbow_curve(found.elbow)
+    scored = [step for step in found.elbow.steps if not math.isnan(step.silhouette)][:5]
+    sentences = [data.account(f"{len(data):,} clustered")]
+    if scored:
+        widths = ", ".join(f"{step.k}: {step.silhouette:.2f}" for step in scored)
+        sentences.insert(0, f"Silhouette by k, {widths}.")
+    numbers = _against(found) or _sizes(found, features=0)
+    views = [
+        view(
+            "Overview",
+            [numbers, elbow, scatter, Prose(tuple(sentences), "quiet")],
+            "Inertia always falls as k rises; the elbow is where it stops falling fast. The "
+            "silhouette is near 1 for well separated clusters. ARI is 1 when the clusters match "
+            "the known classes, and 0 by chance.",
+        ),
+        view(
+            "Clusters",
+            [_sizes(found, _MOST_FEATURES), scatter],
+            "Each cluster's size, silhouette and centre, in the columns' own units. "
+            "For a category, the centre shows its commonest value.",
+        ),
+        view(
+            "Elbow",
+            [_steps(experiment, found), elbow, _silhouette_curve(found.elbow)],
+            "The elbow and the silhouette are two opinions on k, and they often differ. "
+            "Neither proves that the clusters are real.",
+        ),
+        _components(found),
+    ]
+    return tuple(one for one in views if one is not None)
+
+
+def _scatter(table: Table, found: Clusters) -> Scatter | None:
+    scatter, _ = class_scatter(table, found.data, found.classes, "Clusters and centres")
+    if scatter is None:
+        return None
+    blocks = dict(zip(found.data.names, found.encoder.blocks, strict=True))
+    centres = {name: found.own_centres[:, blocks[name][0]] for name in scatter.columns}
+    return replace(scatter, centres=centres)
+
+
+def _against(found: Clusters) -> Matrix | None:
+    if found.known is None:
+        return None
+    has = found.known.codes >= 0
+    return count_matrix(
+        f"Against {found.known.title}",
+        replace(found.known, codes=found.known.codes[has]),
+        replace(found.classes, codes=found.classes.codes[has]),
+        found.data.positions[has],
+        "{} in cluster {}",
+    )
+
+
+def _sizes(found: Clusters, features: int) -> Grid:
+    shown, encoder = found.data.features[:features], found.encoder
+
+    def centre(cluster: int, at: int) -> Cell:
+        block = encoder.blocks[at]
+        values = found.own_centres[cluster, block]
+        if shown[at].levels is not None:
+            return encoder.inputs[block[values.argmax()]].level
+        return amount_text(shown[at], np.floor(values[0])) if shown[at].date else float(values[0])
+
+    rows = tuple(
+        (
+            label,
+            int(found.sizes[cluster]),
+            _or_none(found.silhouettes[cluster]),
+            *(centre(cluster, at) for at in range(len(shown))),
+        )
+        for cluster, label in enumerate(found.classes.labels)
+    )
+    links = tuple(
+        Rows(f"cluster {label.name}", found.data.positions, found.classes.codes, cluster)
+        for cluster, label in enumerate(found.classes.labels)
+    )
+    header = ("cluster", "rows", "silhouette", *(feature.name for feature in shown))
+    return Grid("Centres" if features else "Sizes", header, rows, {"silhouette": ".2f"}, links)
+
+
+def _or_none(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+def _steps(experiment: Experiment, found: Clusters) -> Grid:
+    steps = found.elbow.steps
+    return Grid(
+        "By k",
+        ("k", "inertia", "silhouette"),
+        tuple((step.k, step.inertia, _or_none(step.silhouette)) for step in steps),
+        {"silhouette": ".3f"},
+        tuple(replace(experiment, k=step.k) for step in steps),
+        frozenset(at for at, step in enumerate(steps) if step.k == found.k),
+    )
+
+
+def _elbow_curve(elbow: Elbow) -> Curves:
+    ks, inertia, _ = np.array(elbow.steps).T
+    mark = (f"elbow, k = {elbow.suggested_k}", float(elbow.suggested_k))
+    return Curves("Elbow", "k", "inertia", (Series("inertia", ks, inertia),), mark)
+
+
+def _silhouette_curve(elbow: Elbow) -> Curves | None:
+    if (best := elbow.best_silhouette) is None:
+        return None
+    ks, _, widths = np.array([step for step in elbow.steps if not math.isnan(step.silhouette)]).T
+    series = (Series("silhouette", ks, widths),)
+    return Curves("Silhouette", "k", "silhouette", series, (f"best, k = {best.k}", float(best.k)))
+
+
+def _components(found: Clusters) -> View | None:
+    rows = found.elbow.sample
+    if found.x.shape[1] < 2 or found.elbow.distinct < 2:
+        return None
+    pca = PCA(2, random_state=0).fit(found.x[rows])
+    titles = [f"PC{at + 1} ({share:.0%})" for at, share in enumerate(pca.explained_variance_ratio_)]
+    colour = replace(found.classes, codes=found.classes.codes[rows])
+    scatter = Scatter(
+        sampled_title("Principal components", len(rows), len(found.data)),
+        dict(zip(titles, pca.transform(found.x[rows]).T, strict=True)),
+        titles[0],
+        titles[1],
+        colour,
+        centres=dict(zip(titles, pca.transform(found.centres).T, strict=True)),
+    )
+    names, loadings = found.encoder.names(), pca.components_.T
+    order = np.argsort(-np.hypot(*pca.components_), kind="stable")[:_MOST_LOADINGS]
+    grid = Grid(
+        sampled_title("Loadings", len(order), len(names)),
+        ("feature", "PC1", "PC2"),
+        tuple((names[at], *loadings[at].tolist()) for at in sorted(order)),
+        {"PC1": ".2f", "PC2": ".2f"},
+    )
+    return view(
+        "Components",
+        [grid, scatter],
+        "The flat view of the features that keeps the most of their variance; each axis says how "
+        "much. Loadings tell what each axis is made of.",
+    )

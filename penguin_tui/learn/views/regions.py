@@ -1,0 +1,130 @@
+"""What the model would answer everywhere on two numbers, with the other features held still."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from penguin_tui import words
+from penguin_tui.learn.evaluate import Evaluation
+from penguin_tui.learn.figures import amount_text, class_scatter, costly_view
+from penguin_tui.learn.prepare import Dataset
+from penguin_tui.report import (
+    Classes,
+    Facets,
+    Figure,
+    Floats,
+    OnProgress,
+    Progress,
+    Prose,
+    Regions,
+    Scatter,
+    View,
+)
+from penguin_tui.spec import Experiment
+from penguin_tui.table.table import Table
+
+_GRID = (96, 48)
+_MOST_PANELS = 6
+_MARGIN = 0.04
+
+
+def regions(
+    table: Table, experiment: Experiment, evaluation: Evaluation, on_progress: OnProgress
+) -> View | None:
+    data = evaluation.data
+    if not data.labels or sum(feature.levels is None for feature in data.features) < 2:
+        return None
+    return costly_view(
+        experiment,
+        "Regions",
+        partial(_figures, table, experiment, evaluation, on_progress),
+        "The background is the model's answer at each place. Points keep their own values of the "
+        "other features, so one can be right while it lies in another class's region.",
+    )
+
+
+def _figures(
+    table: Table, experiment: Experiment, evaluation: Evaluation, on_progress: OnProgress
+) -> list[Figure]:
+    data = evaluation.data
+    wrong = np.zeros(len(data), dtype=bool)
+    wrong[evaluation.tested] = evaluation.wrong
+    title = f"Regions{evaluation.which_model}"
+    scatter, rows = class_scatter(table, data, data.classes(data.y), title, wrong)
+    assert scatter is not None
+    sentences = []
+    numbers = [feature.name for feature in data.features if feature.levels is None]
+    if len(experiment.axes) == 2 == len(set(experiment.axes) & set(numbers)):
+        x, y = experiment.axes
+        asked = {name: data.x[rows, data.names.index(name)] for name in (x, y)}
+        scatter = replace(scatter, columns={**scatter.columns, **asked}, x=x, y=y)
+    elif experiment.axes:
+        sentences.append("The axes must be two of the numeric features, so these were chosen.")
+
+    held = _typical_row(data, data.x[evaluation.models[0].split.train])
+    facet = _facet(data)
+    still = [
+        f"{one.name} at {one.levels[int(value)].name if one.levels else amount_text(one, value)}"
+        for at, (one, value) in enumerate(zip(data.features, held, strict=True))
+        if at != facet and one.name not in (scatter.x, scatter.y)
+    ]
+    if still:
+        sentences.append(f"Held at the median or commonest value: {words.listing(still, 6)}.")
+    notes = [Prose(tuple(sentences), "quiet")] if sentences else []
+    on_progress(Progress("Drawing regions"))
+    if facet is None:
+        return [replace(scatter, regions=_answers(evaluation, scatter, held)), *notes]
+
+    feature, panels = data.features[facet], []
+    codes = np.nan_to_num(data.x[rows, facet], nan=held[facet])
+    assert isinstance(scatter.colour, Classes)
+    for code, level in enumerate(feature.levels or ()):
+        on_progress(Progress("Drawing regions", code, len(feature.levels or ())))
+        held[facet], here = code, codes == code
+        panel = replace(
+            scatter,
+            title=level.name,
+            columns={name: values[here] for name, values in scatter.columns.items()},
+            colour=replace(scatter.colour, codes=scatter.colour.codes[here]),
+            wrong=wrong[rows][here],
+            regions=_answers(evaluation, scatter, held),
+        )
+        panels.append(panel)
+    return [Facets(f"{scatter.title} by {feature.name}", tuple(panels)), *notes]
+
+
+def _facet(data: Dataset) -> int | None:
+    """The first category with few enough values for a panel each."""
+    sizes = (len(feature.levels or ()) for feature in data.features)
+    return next((at for at, size in enumerate(sizes) if 2 <= size <= _MOST_PANELS), None)
+
+
+def _typical_row(data: Dataset, x: Floats) -> Floats:
+    row = np.zeros(len(data.features))
+    for at, feature in enumerate(data.features):
+        if len(values := x[:, at][~np.isnan(x[:, at])]):
+            commonest = feature.levels is not None
+            row[at] = np.bincount(values.astype(int)).argmax() if commonest else np.median(values)
+    return row
+
+
+def _answers(evaluation: Evaluation, scatter: Scatter, held: Floats) -> Regions:
+    data, (_, encoder, estimator) = evaluation.data, evaluation.models[0]
+    columns = [data.names.index(name) for name in (scatter.x, scatter.y)]
+    ranges = [_range(data.x[:, column]) for column in columns]
+    centres = [
+        low + (np.arange(cells) + 0.5) * (high - low) / cells
+        for (low, high), cells in zip(ranges, _GRID, strict=True)
+    ]
+    places = np.tile(held, (_GRID[0] * _GRID[1], 1))
+    places[:, columns] = np.stack(np.meshgrid(*centres), axis=-1).reshape(-1, 2)
+    codes = evaluation.learner.predict(estimator, encoder.transform(places))
+    slots = np.array([label.slot for label in data.labels], dtype=np.int32)[codes]
+    return Regions(ranges[0], ranges[1], slots.reshape(_GRID[::-1]))
+
+
+def _range(values: Floats) -> tuple[float, float]:
+    low, high = np.nan_to_num([np.nanmin(values), np.nanmax(values)]).tolist()
+    margin = _MARGIN * (high - low or abs(high) or 1)
+    return low - margin, high + margin

@@ -1,0 +1,221 @@
+"""Every score of the held-out rows, and the rows that the model got most wrong."""
+
+import math
+
+import numpy as np
+
+from penguin_tui import words
+from penguin_tui.learn import metrics
+from penguin_tui.learn.evaluate import Evaluation
+from penguin_tui.learn.figures import MOST_MATRIX_LABELS, MOST_POINTS, sampled_title, view
+from penguin_tui.learn.prepare import Targets, sample_of
+from penguin_tui.report import (
+    Cell,
+    Curves,
+    Floats,
+    Grid,
+    Matrix,
+    Prose,
+    Rows,
+    Scatter,
+    Series,
+    View,
+)
+
+_MOST_MISTAKES = 50
+_MOST_SENTENCES = 5
+_CURVE_POINTS = 400
+_TITLES = {
+    "accuracy": ("accuracy", ".1%"),
+    "balanced_accuracy": ("balanced accuracy", ".1%"),
+    "log_loss": ("log loss", ".3f"),
+    "r2": ("R²", ".3f"),
+    "mae": ("MAE", ""),
+    "rmse": ("RMSE", ""),
+}
+
+
+def measures(
+    evaluation: Evaluation, predicted: Targets, probabilities: Floats | None
+) -> dict[str, float]:
+    """Every metric over the tested rows, pooled; NaN where the model cannot give one."""
+    actual, size = evaluation.actual, len(evaluation.data.labels)
+    found = {metrics.metric_name(actual): metrics.score(actual, predicted)}
+    if not size:
+        errors = actual - predicted
+        return found | {"mae": float(np.abs(errors).mean()), "rmse": math.sqrt((errors**2).mean())}
+    recall = metrics.precision_recall(metrics.cross_table(actual, predicted, (size, size)))[1]
+    found["balanced_accuracy"] = float(np.nanmean(recall))
+    found["log_loss"] = math.nan
+    if probabilities is not None:
+        found["log_loss"] = float(metrics.log_losses(actual, probabilities).mean())
+    return found
+
+
+def measures_grid(evaluation: Evaluation) -> Grid:
+    data = evaluation.data
+    model = measures(evaluation, evaluation.predicted, evaluation.probabilities)
+    baseline = measures(evaluation, evaluation.baseline, None)
+    if data.labels:
+        size = len(data.labels)
+        losses = []
+        for train, test in evaluation.splits:
+            shares = np.bincount(data.y[train], minlength=size) / len(train)
+            losses.append(
+                metrics.log_losses(data.y[test], np.broadcast_to(shares, (len(test), size)))
+            )
+        baseline["log_loss"] = float(np.concatenate(losses).mean())
+
+    def text(name: str, value: float) -> str:
+        spec = _TITLES[name][1]
+        return format(value, spec) if spec and math.isfinite(value) else words.number(value)
+
+    rows = [
+        (_TITLES[name][0], text(name, model[name]), text(name, baseline[name])) for name in model
+    ]
+    title = "Test rows" if not evaluation.plan.folds else "All folds pooled"
+    if len(evaluation.plan.seeds) > 1:
+        title += ", first repeat"
+    return Grid(title, ("score", "model", "baseline"), tuple(rows))
+
+
+def scores(evaluation: Evaluation) -> View | None:
+    if not evaluation.data.labels:
+        return None
+    labels, confusion = evaluation.data.labels, evaluation.confusion
+    precision, recall = metrics.precision_recall(confusion)
+    counts, positions = confusion.sum(axis=1), evaluation.linked
+    actual = evaluation.actual.astype(np.int16)
+    by_class = Grid(
+        "By class",
+        ("class", "rows", "precision", "recall"),
+        tuple(
+            (label, int(counts[at]), _or_none(precision[at]), _or_none(recall[at]))
+            for at, label in enumerate(labels)
+        ),
+        {"precision": ".1%", "recall": ".1%"},
+        tuple(
+            Rows(f"tested {label.name}", positions, actual, at) if counts[at] else None
+            for at, label in enumerate(labels)
+            if positions is not None
+        ),
+    )
+    shares = None
+    if len(labels) <= MOST_MATRIX_LABELS:
+        values = confusion / np.maximum(counts, 1)[:, None]
+        shares = Matrix("Shares", "true \\ predicted", labels, labels, values, "share", True)
+    return view(
+        "Scores",
+        [measures_grid(evaluation), by_class, shares, Prose(_confusion_sentences(evaluation))],
+        "Precision is how often an answer of that class is right; recall is how much of the class "
+        "is found. Balanced accuracy is the mean recall. Log loss punishes confident mistakes, "
+        "and lower is better.",
+    )
+
+
+def _or_none(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
+
+
+def _confusion_sentences(evaluation: Evaluation) -> tuple[str, ...]:
+    labels, confusion = evaluation.data.labels, evaluation.confusion
+    mistakes = confusion - np.diag(np.diag(confusion))
+    worst = np.argsort(-mistakes, axis=None, kind="stable")[:_MOST_SENTENCES]
+    return tuple(
+        f"{mistakes[true, said]:,} of {confusion[true].sum():,} {labels[true].name} "
+        f"{'was' if mistakes[true, said] == 1 else 'were'} taken for {labels[said].name}."
+        for true, said in zip(*np.unravel_index(worst, mistakes.shape), strict=True)
+        if mistakes[true, said]
+    ) or ("No tested row was mistaken.",)
+
+
+def thresholds(evaluation: Evaluation) -> View | None:
+    if evaluation.thresholds is None:
+        return None
+    labels, actual = evaluation.data.labels, evaluation.actual
+    false_alarms, found, precision, recall, area, average = evaluation.thresholds
+    ends = np.array([0.0, 1.0])
+    roc = Curves(
+        f"ROC, area {area:.3f}",
+        "false positive rate",
+        "recall",
+        (_line(labels[1].name, false_alarms, found), Series("chance", ends, ends, "guide")),
+    )
+    chance = Series("chance", ends, np.full(2, actual.mean()), "guide")
+    precision_recall = Curves(
+        f"Precision, average {average:.3f}",
+        "recall",
+        "precision",
+        (_line(labels[1].name, recall[::-1], precision[::-1]), chance),
+    )
+    return view(
+        "Curves",
+        [roc, precision_recall],
+        f'Each point is one threshold for answering "{labels[1].name}". '
+        "The further a curve stands above chance, the better the model ranks the rows.",
+    )
+
+
+def _line(name: str, x: Floats, y: Floats) -> Series:
+    kept = np.linspace(0, len(x) - 1, min(len(x), _CURVE_POINTS)).round().astype(int)
+    return Series(name, x[kept], y[kept], "line")
+
+
+def residuals(evaluation: Evaluation) -> View | None:
+    if evaluation.data.labels:
+        return None
+    errors = evaluation.actual - evaluation.predicted
+    rows = sample_of(len(errors), MOST_POINTS)
+    columns = {"predicted": evaluation.predicted[rows], "residual": errors[rows]}
+    title = sampled_title("Actual less predicted", len(rows), len(errors))
+    low, high = (words.number(end, 3) for end in np.quantile(errors, [0.05, 0.95]))
+    return view(
+        "Residuals",
+        [
+            Scatter(title, columns, "predicted", "residual", guide="zero"),
+            Prose((f"Nine in ten residuals lie from {low} to {high}.",), "quiet"),
+        ],
+        "An even band around zero is what a good model leaves. A curve means that it missed a "
+        "pattern, and a funnel that its errors grow with the prediction.",
+    )
+
+
+def mistakes(evaluation: Evaluation) -> View:
+    data, actual, predicted = evaluation.data, evaluation.actual, evaluation.predicted
+    wrong = np.flatnonzero(evaluation.wrong)
+    help = "The worst mistakes come first. They are often odd rows, or wrong entries in the table."
+    if not len(wrong):
+        return view("Mistakes", [Prose(("No tested row was mistaken.",))], help)
+    measure, badness = _badness(evaluation)
+    worst = wrong[np.argsort(-np.abs(badness[wrong]), kind="stable")[:_MOST_MISTAKES]]
+    positions = data.positions[evaluation.tested[worst]]
+    linked = evaluation.plan.scheme != "test file"
+
+    def answer(value: float) -> Cell:
+        return data.labels[int(value)] if data.labels else float(value)
+
+    header = ("row", "true", "predicted", measure)[: 4 if measure else 3]
+    numbers = positions + 1 - (0 if linked else data.own_rows)
+    rows = tuple(
+        (int(number), answer(actual[at]), answer(predicted[at]), float(badness[at]))[: len(header)]
+        for number, at in zip(numbers, worst, strict=True)
+    )
+    links = tuple(
+        Rows(f"row {position + 1:,}", positions[at : at + 1])
+        for at, position in enumerate(positions.tolist() if linked else ())
+    )
+    title = "Largest errors" if not data.labels else "Most confident mistakes"
+    title = sampled_title(title if measure else "Mistakes", len(worst), len(wrong))
+    title += "" if linked else " (test file)"
+    return view("Mistakes", [Grid(title, header, rows, {"sure": ".0%"}, links)], help)
+
+
+def _badness(evaluation: Evaluation) -> tuple[str, Floats]:
+    predicted = evaluation.predicted
+    if not evaluation.data.labels:
+        return "residual", evaluation.actual - predicted
+    if evaluation.probabilities is not None:
+        return "sure", evaluation.probabilities[np.arange(len(predicted)), predicted]
+    if evaluation.margins is not None:
+        return "margin", np.abs(evaluation.margins)
+    return "", np.zeros(len(predicted))
