@@ -1,17 +1,20 @@
 """Filters such as `body_mass_g > 4000`. They are parsed, never evaluated as code."""
 
+import difflib
 import operator
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from penguin_tui.errors import SettingError, unknown
 from penguin_tui.report import Ints, Mask
+from penguin_tui.table.cells import GAPS, among, fold
 from penguin_tui.table.table import Column, Table, cell_text
 
 ORDERINGS = {">": operator.gt, ">=": operator.ge, "<": operator.lt, "<=": operator.le}
@@ -33,10 +36,14 @@ class Filter:
     column: str
     operator: str
     values: tuple[str, ...] = ()
+    literal: bool = False
+    """Whether the values need quotes, to say that they are meant though the column lacks them."""
 
     def __str__(self) -> str:
         listed = self.operator in ("in", "not in")
-        values = ", ".join(_spell_value(value, listed) for value in self.values)
+        values = ", ".join(
+            _quote(value) if self.literal else _spell_value(value, listed) for value in self.values
+        )
         return f"{_spell_name(self.column)} {self.operator} {values}".rstrip()
 
     def mask(self, table: Table) -> Mask:
@@ -52,17 +59,16 @@ class Filter:
 
     def operands(self, column: Column) -> list[Any]:
         """The values as the column holds them: numbers, timestamps or strings."""
+        if column.kind == "category" and "contains" not in self.operator:
+            return [_category(column, value) or value for value in self.values]
         return [_operand(column, value) for value in self.values]
 
     def _passing(self, cells: pd.Series, column: Column) -> Mask:
         test, operands = NEGATIONS.get(self.operator, self.operator), self.operands(column)
-        if column.kind in ("category", "text"):
-            # One routine folds both sides, since Arrow and Python differ on a few letters.
-            cells, operands = cells.str.lower(), list(pd.Series(operands, dtype=str).str.lower())
-        elif column.kind == "date" and self.by_day:
+        if column.kind == "date" and self.by_day:
             cells = cells.dt.normalize()
         if test == "contains":
-            passing = cells.str.contains(operands[0], regex=False)
+            passing = cells.str.contains(operands[0], case=False, regex=False)
         elif test in ORDERINGS:
             passing = ORDERINGS[test](cells, operands[0])
         else:
@@ -76,12 +82,12 @@ class Filter:
 
 
 def parse_filter(table: Table, text: str) -> Filter:
-    """A value that the column lacks is legal: a test file may well lack it."""
+    """A value that the column lacks is legal, unless it looks like a slip and has no quotes."""
     name, test, rest = _split(table, text.strip())
     column = table.columns[name]
-    if test not in _operators_of(column) and not (test in ORDERINGS and column.kind == "text"):
+    if test not in _operators_of(column):
         raise SettingError(
-            f"'{test}' does not apply to '{name}', which is {column.kind}; "
+            f"'{test}' does not apply to '{name}', whose kind is {column.kind}; "
             f"use {', '.join(_operators_of(column))}"
         )
     if test in _OPERATORS_OF_GAPS:
@@ -90,8 +96,13 @@ def parse_filter(table: Table, text: str) -> Filter:
         return Filter(name, test)
     if not rest:
         raise SettingError(f"a value must follow '{name} {test}'; for gaps use '{name} is missing'")
-    values = _list_values(rest) if test in ("in", "not in") else [_unquote(rest)]
-    parsed = Filter(name, test, tuple(values))
+    typed = _list_items(column, rest) if test in ("in", "not in") else [rest]
+    parsed = Filter(name, test, tuple(map(_unquote, typed)))
+    for item, value in zip(typed, parsed.values, strict=True):
+        if slip := _slip(column, test, value):
+            if not _QUOTED.fullmatch(item):
+                raise SettingError(slip)
+            parsed = replace(parsed, literal=True)
     parsed.operands(column)
     return parsed
 
@@ -111,7 +122,8 @@ def filter_for_cell(table: Table, column: str, position: int) -> str:
     if pd.isna(value):
         return str(Filter(column, "is missing"))
     timed = table.columns[column].kind == "date" and (cells.dt.normalize() < cells).any()
-    return str(Filter(column, "==", (str(value) if timed else cell_text(value),)))
+    quoted = _quote(str(value) if timed else cell_text(value))
+    return str(parse_filter(table, f"{_quote(column)} == {quoted}"))
 
 
 def completions(table: Table, text: str) -> list[str]:
@@ -164,12 +176,10 @@ def _split(table: Table, text: str) -> tuple[str, str, str]:
             f"no operator in '{text}'; write a column, an operator and a value, as in "
             "'mass > 4000', 'island in Biscoe, Dream' or 'sex is missing'"
         )
-    for names in (
-        {name: name for name in table.columns},
-        {name.lower(): name for name in table.columns},
-    ):
+    for spell in (str, str.lower):
+        names = {spell(name): name for name in table.columns}
         for typed, found in reversed(splits):
-            if name := names.get(typed) or names.get(typed.lower()):
+            if name := names.get(spell(typed)):
                 test = " ".join(found[1].lower().split())
                 return name, "==" if test == "=" else test, text[found.end() :]
     raise unknown("column", splits[0][0], table.columns)
@@ -180,9 +190,46 @@ def _unquote(text: str) -> str:
     return quoted[2].replace(quoted[1] * 2, quoted[1]) if quoted else text.strip()
 
 
-def _list_values(text: str) -> list[str]:
+def _category(column: Column, value: str) -> str | None:
+    """The column's own spelling of a value."""
+    if value in column.categories:
+        return value
+    key = fold(pa.array([value]))[0].as_py()
+    same = np.flatnonzero(among(fold(pa.array(column.categories, pa.string())), (key,)))
+    return column.categories[same[0]] if len(same) else None
+
+
+def _slip(column: Column, test: str, value: str) -> str:
+    """What was probably meant instead of this value, as a message; empty if it seems meant."""
+    if _category(column, value):
+        return ""
+    for joint in re.finditer(r"\s(and|or|&&?|\|\|?)\s", value, re.I):
+        if _OPERATOR.search(value, joint.end()):
+            return "give each condition its own filter; for either of two values use 'in'"
+    if "contains" in test:
+        return ""
+    if value in GAPS and column.kind != "text":
+        return f"gaps have no value; use '{column.name} is missing' or 'is not missing'"
+    # A value that differs in its digits is another value, not a slip of the finger.
+    digits = re.findall(r"\d", value)
+    known = {own.lower(): own for own in column.categories if re.findall(r"\d", own) == digits}
+    close = difflib.get_close_matches(value.lower(), known, n=1, cutoff=0.75)
+    close = close or [own for own in known if len(value) > 2 and own.startswith(value.lower())]
+    if not close:
+        return ""
+    return (
+        f"no value '{value}' in {column.name}; did you mean '{known[close[0]]}'? "
+        "If not, put it in quotes"
+    )
+
+
+def _list_items(column: Column, text: str) -> list[str]:
+    if _category(column, text):
+        return [text]
+    if text[0] + text[-1] in ("()", "[]") and not _category(column, text.split(",")[0].strip()):
+        text = text[1:-1]
     items = re.finditer(rf"(?:{_QUOTED.pattern}|[^,]+)(?=,|\Z)", text, re.S)
-    values = [_unquote(item[0]) for item in items if item[0].strip()]
+    values = [item[0] for item in items if item[0].strip()]
     if not values:
         raise SettingError("'in' needs values, as in 'island in Biscoe, Dream'")
     return values

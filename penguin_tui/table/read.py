@@ -1,40 +1,114 @@
-"""Open a table."""
+"""Open a table: from a file, from a DataFrame, or as another table was read."""
 
-import sys
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, replace
-from importlib.resources import files
-from pathlib import Path
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
-from penguin_tui.errors import ReadError
-from penguin_tui.spec import Kind, Source
+from penguin_tui import words
+from penguin_tui.errors import PenguinError, ReadError, SettingError, unknown
+from penguin_tui.report import Ints
+from penguin_tui.spec import KINDS, Kind, Source
+from penguin_tui.table.cells import GAPS, GAPS_AMONG_AMOUNTS, Cells, Hints, as_text, sample_of
+from penguin_tui.table.columns import Reading, read_column
+from penguin_tui.table.dates import proven_day_first
+from penguin_tui.table.formats import frame_grid, read_grid
+from penguin_tui.table.grid import Grid, Layout
+from penguin_tui.table.numbers import proven_decimal
 from penguin_tui.table.table import Column, Table
+from penguin_tui.table.unpack import path_of
+
+SAMPLE_SEED = 0
+_PREVIEW_BYTES_A_ROW = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """How a table was read."""
+
+    layout: Layout
+    readings: Mapping[str, Reading]
+    hints: Hints
+    notes: tuple[str, ...]
+    """Those on the file as a whole."""
+    positions: Ints | None
+    """The rows' places in the file, where they are a sample of it."""
 
 
 def read_table(source: Source) -> Table:
-    return replace(from_frame(_read(source), _name(source), source.kinds), source=source)
-
-
-def preview(source: Source, rows: int) -> Table | None:
-    return replace(from_frame(_read(source, nrows=rows), _name(source)), source=source)
+    return read_like(source, {})
 
 
 def read_like(source: Source, columns: Mapping[str, Column]) -> Table:
-    table = read_table(source)
-    for name in table.columns.keys() & columns.keys():
-        table = with_kind(table, name, columns[name].kind)
+    """Reads each column that matches by name as it was read before. The layout is the file's own."""
+    table = _build(_name_of(source), _open(source), source, columns)
+    pa.default_memory_pool().release_unused()
     return table
 
 
+def preview(source: Source, rows: int) -> Table | None:
+    """The first rows of a regular file, quickly, or None. Kinds may change once all are read."""
+    try:
+        grid = read_grid(source, first=max(rows, 100) * _PREVIEW_BYTES_A_ROW)
+        first = np.arange(min(rows, _length(grid)))
+        grid = Grid(_rows_at(grid, first), grid.layout)
+        return _build(_name_of(source), grid, replace(source, sample=None), {})
+    except PenguinError:
+        return None
+
+
+def from_frame(
+    frame: pd.DataFrame, name: str = "table", kinds: Iterable[tuple[str, Kind]] = ()
+) -> Table:
+    table = _build(name, frame_grid(frame, Layout("")), Source(kinds=tuple(kinds)), {})
+    return replace(table, source=None)
+
+
+def with_kind(table: Table, name: str, kind: Kind) -> Table:
+    """The table as it would be read with this kind among its source's `kinds`."""
+    table.column(name)
+    _check_kind(kind)
+    origin = origin_of(table)
+    read = read_column(
+        name, origin.readings[name].cells, origin.hints, kind, None, origin.positions
+    )
+    frame = table.frame.copy(deep=False)
+    frame[name] = read.values
+    origin = replace(origin, readings={**origin.readings, name: read.reading})
+    source = table.source and replace(
+        table.source, kinds=tuple((dict(table.source.kinds) | {name: kind}).items())
+    )
+    columns = {**table.columns, name: read.column}
+    return Table(table.name, frame, columns, _notes(origin), source, origin)
+
+
+def text_of(table: Table) -> pd.DataFrame:
+    """The table's rows with their cells as they stand in the file."""
+    texts = {
+        name: cells.spread_texts(cells.texts) if isinstance(cells, Cells) else as_text(cells)
+        for name, reading in origin_of(table).readings.items()
+        for cells in [reading.cells]
+    }
+    return pd.DataFrame(texts).fillna("")
+
+
 def read_text(source: Source) -> pd.DataFrame:
-    return _read(source, dtype=str, na_filter=False)
+    return text_of(read_table(source))
 
 
 def parse_cells(column: Column, texts: list[str]) -> pd.Series:
-    return _convert(pd.Series([text or None for text in texts]), column.kind)
+    """Typed-in values, read as that column would read them. An empty one is a gap."""
+    cells = Cells.of(pa.array(texts, pa.string()))
+    values = pd.Series(read_column(column.name, cells, Hints(), like=column).values)
+    gaps = ("", *GAPS, *GAPS_AMONG_AMOUNTS, *(column.gaps or ()))
+    for text, unread in zip(texts, values.isna(), strict=True):
+        if unread and text.strip() not in gaps:
+            raise SettingError(f"'{column.name}' needs a {column.kind}, and '{text}' is not one")
+    return values.rename(column.name)
 
 
 def column_to_json(column: Column) -> dict[str, Any]:
@@ -42,46 +116,106 @@ def column_to_json(column: Column) -> dict[str, Any]:
 
 
 def column_from_json(stored: Mapping[str, Any]) -> Column:
-    return Column(**stored)
+    fields: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
+    }
+    return Column(**fields)
 
 
-def from_frame(
-    frame: pd.DataFrame, name: str = "table", kinds: Iterable[tuple[str, Kind]] = ()
-) -> Table:
-    values, columns = {}, {}
-    for label, cells in frame.reset_index(drop=True).items():
-        title, distinct = str(label), cells.nunique()
-        kind: Kind = "number" if cells.dtype.kind in "iuf" else "category"
-        kind = dict(kinds).get(title, kind)
-        unfit = {0: "empty", 1: "constant"}.get(distinct, "")
-        if kind == "category" and distinct > max(20, len(cells) / 2):
-            kind, unfit = "text", "identifier"
-        values[title], columns[title] = _convert(cells, kind), Column(title, kind, unfit)
-    return Table(name, pd.DataFrame(values), columns)
+def origin_of(table: Table) -> Origin:
+    """A table that was put together by hand has its own values for cells."""
+    readings = {name: Reading(table.frame[name]) for name in table.columns if not table.origin}
+    return table.origin or Origin(Layout(""), readings, Hints(), table.notes, None)
 
 
-def with_kind(table: Table, name: str, kind: Kind) -> Table:
-    frame = table.frame.assign(**{name: _convert(table.frame[name], kind)})
-    columns = {**table.columns, name: replace(table.column(name), kind=kind)}
-    return replace(table, frame=frame, columns=columns)
+def _name_of(source: Source) -> str:
+    if source.path is None:
+        return "penguins"
+    return "standard input" if source.path == "-" else path_of(source).name
 
 
-def _convert(cells: pd.Series, kind: Kind) -> pd.Series:
-    if kind == "number":
-        return pd.to_numeric(cells.astype(object), errors="coerce")
-    if kind == "date":
-        return pd.to_datetime(cells.astype(str), errors="coerce")
-    return cells.astype(str).astype("category" if kind == "category" else str)
-
-
-def _name(source: Source) -> str:
-    return Path(source.path).name if source.path else "penguins"
-
-
-def _read(source: Source, **options: Any) -> pd.DataFrame:
-    bundled = files("penguin_tui_data") / ("penguins_raw.csv" if source.raw else "penguins.csv")
-    path = sys.stdin.buffer if source.path == "-" else source.path or str(bundled)
+def _open(source: Source) -> Grid:
+    if source.sample is not None and source.sample < 1:
+        raise SettingError(f"--sample must be at least 1, not {source.sample}")
+    if source.header is not None and source.header < 0:
+        raise SettingError(f"--header counts lines from 1, so it cannot be {source.header}")
+    if source.decimal not in (None, ".", ","):
+        raise SettingError(f"--decimal must be '.' or ',', not '{source.decimal}'")
     try:
-        return pd.read_csv(path, **options)
-    except (OSError, ValueError) as error:
-        raise ReadError(f"cannot read {source.path}: {error}") from error
+        return read_grid(source)
+    except ReadError as error:
+        where = _name_of(source) if source.path in (None, "-") else source.path
+        raise ReadError(f"cannot read {where}: {error}") from error
+    except MemoryError:
+        raise ReadError(f"{source.path} does not fit in memory; cut it to fewer rows") from None
+
+
+def _build(name: str, grid: Grid, source: Source, like: Mapping[str, Column]) -> Table:
+    kinds = dict(source.kinds)
+    for column, kind in kinds.items():
+        _check_kind(kind)
+        if column not in grid.cells and not like:
+            raise unknown("column", column, grid.cells)
+    cells, notes, positions, total = grid.cells, grid.notes, None, _length(grid)
+    if source.sample and source.sample < total:
+        # The rows that `DataFrame.sample` takes, so that an exported script finds the same.
+        positions = np.sort(np.random.RandomState(SAMPLE_SEED).permutation(total)[: source.sample])
+        cells = _rows_at(grid, positions)
+        notes = (*notes, f"A random sample of {source.sample:,} of {words.count(total, 'row')}.")
+    hints = _hints(grid, source)
+    known = {title: column for title, column in like.items() if column.unfit != "empty"}
+    reads = {
+        title: read_column(title, own, hints, kinds.get(title), known.get(title), positions)
+        for title, own in cells.items()
+    }
+    frame = pd.DataFrame({title: read.values for title, read in reads.items()}, copy=False)
+    readings = {title: read.reading for title, read in reads.items()}
+    origin = Origin(grid.layout, readings, hints, notes, positions)
+    columns = {title: read.column for title, read in reads.items()}
+    return Table(name, frame, columns, _notes(origin), source, origin)
+
+
+def _check_kind(kind: str) -> None:
+    if kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
+
+
+def _length(grid: Grid) -> int:
+    return len(next(iter(grid.cells.values())))
+
+
+def _rows_at(grid: Grid, rows: Ints) -> dict[str, Cells | pd.Series]:
+    return {
+        name: Cells.of(cells.texts.take(rows if cells.codes is None else cells.codes[rows]))
+        if isinstance(cells, Cells)
+        else cells.iloc[rows].reset_index(drop=True)
+        for name, cells in grid.cells.items()
+    }
+
+
+def _hints(grid: Grid, source: Source) -> Hints:
+    samples = [
+        [text.strip() for text in sample_of(cells.texts[:24])]
+        for cells in list(grid.cells.values())[:60]
+        if isinstance(cells, Cells)
+    ]
+    decimals = Counter(filter(None, map(proven_decimal, samples)))
+    likely = decimals.most_common(1)[0][0] if decimals else None
+    return Hints(
+        gaps=source.gaps and tuple(marker.strip() for marker in source.gaps),
+        decimal=source.decimal,
+        day_first=source.day_first,
+        # A sheet's true numbers come with a point, whatever its text cells have.
+        likely_decimal="." if grid.layout.reader == "read_excel" else likely,
+        likely_day_first=proven_day_first([text for sample in samples for text in sample]),
+        semicolons=grid.layout.options.get("sep") == ";",
+    )
+
+
+def _notes(origin: Origin) -> tuple[str, ...]:
+    names: dict[str, list[str]] = {}
+    for name, reading in origin.readings.items():
+        for note in reading.notes:
+            names.setdefault(note, []).append(name)
+    shared = (note.replace("{}", words.listing(own), 1) for note, own in names.items())
+    return (*origin.notes, *shared)

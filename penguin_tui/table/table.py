@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,9 @@ from penguin_tui.errors import unknown
 from penguin_tui.report import Classes, Floats, Label
 from penguin_tui.spec import Kind, Source
 
+if TYPE_CHECKING:
+    from penguin_tui.table.read import Origin
+
 
 @dataclass(frozen=True)
 class Column:
@@ -18,6 +22,11 @@ class Column:
     kind: Kind
     unfit: str = ""
     """Why it is no default feature: identifier, row number, constant, free text or empty."""
+    gaps: tuple[str, ...] | None = None
+    """Its gap markers, where they are not the usual ones. With the rest, for reading new files."""
+    categories: tuple[str, ...] = field(default=(), repr=False)
+    decimal: str | None = None
+    day_first: bool | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +43,7 @@ class Table:
     notes: tuple[str, ...] = ()
     source: Source | None = None
     """None for a table made from a DataFrame."""
+    origin: "Origin | None" = field(default=None, repr=False)
     _classes: dict[str, Classes] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:

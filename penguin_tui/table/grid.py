@@ -1,0 +1,130 @@
+"""Named columns of cells, cut out of whatever a format's reader found."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from penguin_tui import words
+from penguin_tui.errors import ReadError
+from penguin_tui.report import Ints, Mask
+from penguin_tui.table.cells import Cells, Hints, Texts, among, excerpt, sample_of
+from penguin_tui.table.header import unique_names
+from penguin_tui.table.numbers import parse_numbers
+
+_MOST_FOOTERS = 10
+_TOTAL = r"(?i)((grand|overall) )?(totals?|totale|sum|summe|gesamt):?"
+_FOOTNOTE = r"(?i)#\s|```|\*|\(\d+ rows?|(sources?|notes?)\s?:|generated |exported |©"
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """How pandas finds the same rows and columns in the file."""
+
+    reader: str
+    """A function of pandas, as in `read_csv`; empty where none can."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()
+    """The names as pandas would find them; blank where it would find none."""
+    places: Mapping[str, int] = field(default_factory=dict)
+    header: int | None = None
+    """This and the next two count the file's rows from 0, empty ones too."""
+    body: int = 0
+    skipped: tuple[int, ...] = ()
+    rows: int | None = None
+    """How many rows to take, where something else follows them."""
+    reset_index: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    cells: dict[str, Cells | pd.Series]
+    layout: Layout
+    notes: tuple[str, ...] = ()
+
+
+def cut_out(
+    columns: list[Texts], labels: list[str], layout: Layout, line_of: Callable[[int], int]
+) -> Grid:
+    """Leaves out empty rows and columns, repeated headers, footnotes and totals, with notes.
+
+    `columns` is emptied as it goes, to keep the peak of memory low.
+    """
+    total = len(columns[0])
+    empty = _rows_of(columns, [""] * len(columns))
+    if len(columns) == 1:  # an empty line among the values is a gap
+        empty = empty[empty == np.arange(total - len(empty), total)]
+    repeated = _rows_of(columns, labels) if sum(map(bool, labels)) > 1 else empty[:0]
+    kept = np.ones(total, dtype=bool)
+    kept[empty] = kept[repeated] = False
+    notes = [f"Left out {words.count(len(empty), 'empty row')}."] if len(empty) else []
+    if len(repeated):
+        notes.append(
+            f"The header is repeated on line {line_of(repeated[0])}; repeats are left out."
+        )
+    notes += _drop_footers(columns, kept, line_of)
+    if not kept.any():
+        raise ReadError("there are names but no rows; if the one line is data, use --no-header")
+    end = total - int(kept[::-1].argmax())
+    skipped = np.flatnonzero(~kept[:end])
+    found = {}
+    for place, label in enumerate(labels):
+        texts = columns.pop(0)[:end]
+        cells = Cells.of(texts.filter(kept[:end]) if len(skipped) else texts)
+        if label.strip() or not among(pc.utf8_trim_whitespace(cells.texts), ("",)).all():
+            found[place] = cells
+    if unused := len(labels) - len(found):
+        notes.append(f"Left out {words.count(unused, 'empty column')} with no name.")
+    if not found:
+        raise ReadError("the table is empty")
+    names, naming = unique_names(labels, list(found))
+    layout = replace(
+        layout,
+        places=dict(zip(names, found, strict=True)),
+        skipped=tuple((skipped + layout.body).tolist()),
+        rows=end - len(skipped) if end < total or layout.rows else None,
+    )
+    return Grid(dict(zip(names, found.values(), strict=True)), layout, (*notes, *naming))
+
+
+def _rows_of(columns: list[Texts], cells: list[str]) -> Ints:
+    """The rows that consist of these cells, outer spaces aside."""
+    rows = np.flatnonzero(among(pc.utf8_trim_whitespace(columns[0]), (cells[0].strip(),)))
+    for texts, cell in zip(columns[1:], cells[1:], strict=True):
+        if not len(rows):
+            break
+        rows = rows[among(pc.utf8_trim_whitespace(texts.take(rows)), (cell.strip(),))]
+    return rows
+
+
+def _drop_footers(columns: list[Texts], kept: Mask, line_of: Callable[[int], int]) -> list[str]:
+    last = np.flatnonzero(kept)[-_MOST_FOOTERS - 1 :].tolist()
+    notes = []
+    while len(last) > 1:
+        row = last.pop()
+        cells = [texts[row].as_py().strip() for texts in columns]
+        place = next((place for place, cell in enumerate(cells) if cell), 0)
+        label, alone = cells[place], len(cells) > 1 and not any(cells[place + 1 :])
+        apart = len(cells) > 2 and place == 0 and " " in label and not kept[row - 1]
+        if (alone and (apart or re.match(_FOOTNOTE, label))) or label == "```":
+            what = "a footnote"
+        elif not re.fullmatch(_TOTAL, label) or among(columns[place], (label,)).sum() > 1:
+            break
+        elif any(_adds_up(texts[: row + 1].filter(kept[: row + 1])) for texts in columns):
+            what = "a row of totals"
+        else:
+            notes.append(f"Line {line_of(row)} ('{label}') is kept, though it may hold totals.")
+            break
+        kept[row] = False
+        notes.append(f"Line {line_of(row)} ('{excerpt(label)}') is {what} and is left out.")
+    return notes[::-1]
+
+
+def _adds_up(texts: Texts) -> bool:
+    texts = pc.utf8_trim_whitespace(texts)
+    values = parse_numbers(texts, sample_of(texts), Hints()).values
+    return bool(values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], rtol=0.005))
