@@ -51,6 +51,7 @@ def report_by_group(
         asked = experiment if done < _MOST_IN_DETAIL else replace(experiment, views=())
         try:
             part = replace(selection, positions=positions, total=len(positions))
+            part = replace(part, share=1 / len(groups))
             results[key] = report(part, asked, tell)
         except SettingError as error:
             results[key] = str(error)

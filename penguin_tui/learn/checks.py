@@ -10,6 +10,7 @@ from penguin_tui import words
 from penguin_tui.learn import metrics
 from penguin_tui.learn.evaluate import Evaluation
 from penguin_tui.learn.prepare import Dataset, Targets, sample_of
+from penguin_tui.learn.splits import Split
 from penguin_tui.report import Floats, Ints, Mask
 
 _SAMPLE = 2000
@@ -98,22 +99,26 @@ def _gives_away(values: Floats, y: Targets, ordered: bool) -> bool:
     return bool(repeats and differences[tied].mean() <= allowed)
 
 
-def _twins(evaluation: Evaluation) -> Iterator[str]:
-    data = evaluation.data
+def twinned(data: Dataset, splits: list[Split]) -> Mask | None:
+    """The test rows that repeat a training row, unless they are few or chance explains them."""
     kinds = _row_kinds(data.x)
     if kinds.max() + 1 == len(data):
-        return
+        return None
     twin = np.concatenate(
         [
             np.bincount(kinds[train], minlength=len(data))[kinds[test]] > 0
-            for train, test in evaluation.splits
+            for train, test in splits
         ]
     )
     if twin.mean() < _FEWEST_TWINS:
-        return
+        return None
     # Coarse features make rows alike by chance, and new rows would be just as alike.
-    by_chance = len(evaluation.splits[0].train) * _chance_of_a_match(data)
-    if twin.mean() < _TWINS_OVER_CHANCE * by_chance:
+    by_chance = len(splits[0].train) * _chance_of_a_match(data)
+    return None if twin.mean() < _TWINS_OVER_CHANCE * by_chance else twin
+
+
+def _twins(evaluation: Evaluation) -> Iterator[str]:
+    if (twin := twinned(evaluation.data, evaluation.splits)) is None:
         return
     found = int(twin.sum())
     start = f"{words.count(found, 'test row has', 'test rows have')} a twin in the training rows"

@@ -18,6 +18,7 @@ _MODULES: dict[Action, str] = {
     "train": "penguin_tui.learn.train",
     "cluster": "penguin_tui.learn.cluster",
     "search": "penguin_tui.learn.search",
+    "compare": "penguin_tui.learn.compare.action",
 }
 
 

@@ -24,6 +24,8 @@ class Selection:
     positions: Ints
     total: int
     """The rows to account for, before the filters."""
+    share: float = 1.0
+    """Its part of the time budget: less than all when it is one of several groups."""
 
     def classes(self, name: str) -> Classes:
         """A column's classes, in the slots that they have in the source."""

@@ -138,7 +138,9 @@ class Bench:
         estimator = learner.fit(x, y)
         predicted = learner.predict(estimator, x_test)
         with learner.explained():
-            forecast = probabilities_of(estimator, x_test, classes) if classes else predicted[:, None]
+            forecast = (
+                probabilities_of(estimator, x_test, classes) if classes else predicted[:, None]
+            )
             is_margin = forecast is None
             if forecast is None:
                 forecast = _margins(estimator, x_test, classes)

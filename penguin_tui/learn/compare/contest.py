@@ -62,7 +62,9 @@ def hold(
                     failures.append(outcome)
                     continue
                 if outcome.score != outcome.score:
-                    raise SettingError("no fold has the two test rows that R² needs; use fewer folds")
+                    raise SettingError(
+                        "no fold has the two test rows that R² needs; use fewer folds"
+                    )
                 results.append(outcome)
                 partial = describe(Board(bench, tuple(results), tuple(failures)))
                 on_progress(Progress(_WHAT, len(results), len(others) + 1, partial))

@@ -42,7 +42,9 @@ def probes_for(data: Dataset, inputs: int) -> list[Contender]:
         builder: Any = _probe
         learner = Learner(model, builder, {"shape": shape, "classes": bool(data.labels)})
         most_rows = _KERNEL_ROWS if kernel else None
-        probes.append(Contender(f"{shape} probe of {width}", learner, None, False, width, most_rows))
+        probes.append(
+            Contender(f"{shape} probe of {width}", learner, None, False, width, most_rows)
+        )
     return probes
 
 

@@ -1,0 +1,146 @@
+"""The leaderboard, the record plot, and the ceiling with its reasons."""
+
+import numpy as np
+
+from penguin_tui import words
+from penguin_tui.learn import metrics
+from penguin_tui.learn.compare.bench import Result
+from penguin_tui.learn.compare.board import Board
+from penguin_tui.learn.compare.ceiling import Ceiling
+from penguin_tui.learn.compare.evidence import Evidence
+from penguin_tui.learn.figures import view
+from penguin_tui.report import Cell, Curves, Grid, Prose, Series, View
+
+_WORST_DRAWN = 1.25
+"""Times the baseline's loss. One overconfident model would flatten the rest of the plot."""
+
+
+def _name(result: Result) -> str:
+    return "you: " * result.contender.own + result.contender.name
+
+
+def _loss_title(board: Board) -> str:
+    return "log loss" if board.classes else "RMSE"
+
+
+def leaderboard_view(board: Board) -> View:
+    bench, title, loss = board.bench, metrics.score_title(board.classes), _loss_title(board)
+    rows: list[tuple[Cell, ...]] = []
+    for result in board.ranked:
+        low, high = board.interval(result)
+        name = ("* " if result in board.tied else "  ") + _name(result)
+        measured = board.losses[result], metrics.range_text(low, high, board.classes)
+        rows.append((name, result.score, *measured, board.loss_error(result), result.seconds))
+    formats = {title: metrics.score_format(board.classes), "seconds": ".2f"}
+    grid = Grid(
+        "",
+        ("  model", title, loss, "95%", "loss s.e.", "seconds"),
+        tuple(rows),
+        formats | ({loss: ".3f", "loss s.e.": ".3f"} if board.classes else {}),
+        tuple(result.contender.experiment for result in board.ranked),
+        frozenset(at for at, result in enumerate(board.ranked) if result in board.tied),
+    )
+    reasons: dict[str, list[str]] = {}
+    for name, reason in board.failures:
+        reasons.setdefault(reason, []).append(name)
+    absent = tuple(f"Not scored: {', '.join(names)}: {why}." for why, names in reasons.items())
+    account = bench.data.account(f"{len(bench.data):,} in {bench.plan.describe(bench.splits)}")
+    return view(
+        "Leaderboard",
+        [
+            grid,
+            Prose((f"* cannot be told from the best. {account}",), "quiet"),
+            Prose(absent, "warning") if absent else None,
+        ],
+        f"Every model is scored on the same folds, and ranked by {title}; lower {loss} breaks ties. "
+        "A * marks those that a row-by-row comparison cannot tell from the best, so prefer the "
+        f"simplest of them. 95% is the interval of the {title}. Enter adopts a model.",
+    )
+
+
+def records_view(board: Board) -> View:
+    losses, title = np.array(list(board.losses.values())), _loss_title(board)
+    attempts, top = np.arange(1.0, len(losses) + 1), _WORST_DRAWN * losses[0]
+    own = np.array([result.contender.own for result in board.results])
+    drawn, at = np.minimum(losses, top), np.array([one.attempt for one in board.ensembles], int)
+    joint = np.minimum([one.loss for one in board.ensembles], top)
+    series = (
+        Series("best so far", attempts, np.minimum.accumulate(losses), "steps"),
+        Series("attempt", attempts[~own], drawn[~own], "points"),
+        Series("ensemble", attempts[at], joint, "points"),
+        Series("yours", attempts[own], drawn[own], "points"),
+    )
+    curves = Curves("Records", "attempt", title, tuple(one for one in series if len(one.x)))
+    ensembles = {one.attempt: one.loss for one in board.ensembles}
+    rows = tuple(
+        (attempt + 1, _name(result), board.losses[result], ensembles.get(attempt))
+        for attempt, result in enumerate(board.results)
+        if attempt == 0 or attempt in ensembles or result.contender.own
+    )
+    formats = {title: ".3f", "ensemble": ".3f"} if board.classes else {}
+    clipped = f"Losses above {words.number(top, 3)} are drawn at the top."
+    return view(
+        "Records",
+        [
+            curves,
+            Grid("", ("#", "model", title, "ensemble"), rows, formats),
+            Prose((clipped,), "quiet") if losses.max() > top else None,
+        ],
+        f"Each model's {title} in the order of trying, cheapest first; lower is better. At each "
+        "record, and at the end, the ensemble averages the best two or three so far. Records that "
+        "level off, with the ensemble close to them, mean that little is left to find.",
+    )
+
+
+def ceiling_text(ceiling: Ceiling, classes: bool) -> str:
+    """As in `89 to 98%`."""
+    return metrics.range_text(ceiling.low, ceiling.high, classes) + "%" * classes
+
+
+def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
+    board = evidence.board
+    shown, best = metrics.score_format(board.classes), board.ranked[0]
+    probe = max(evidence.probes, key=lambda one: one.score, default=None)
+    steps = (
+        ("baseline", board.results[0].score, ""),
+        ("best model", best.score, ""),
+        ("best probe", probe and probe.score, ""),
+        ("blend of all", ceiling.blend, ""),
+        ("winner, less its luck", ceiling.reached, ""),
+        ("the same without twins", ceiling.without_twins, ""),
+        ("sampling error", ceiling.sampling, "±"),
+        ("unseen gain", ceiling.headroom if evidence.complete else None, "+"),
+        ("ceiling, low", ceiling.low, ""),
+        ("ceiling, high", ceiling.high, ""),
+    )
+    rows = tuple(
+        (name, f"{sign}{value:z{shown}}".rjust(8))
+        for name, value, sign in steps
+        if value is not None
+    )
+    header = ("", metrics.score_title(board.classes).rjust(8))
+    reasons = [
+        f"Blending takes {ceiling.records / (1 + ceiling.records):.0%} off the best single "
+        f"squared error, and the second half of the rows takes "
+        f"{ceiling.halving / (1 + ceiling.halving):.0%} off. The unseen gain carries both on."
+        if evidence.complete
+        else "Some models had no time to run, so the ceiling has no upper end; raise the budget."
+    ]
+    if probe and probe.score > best.score:
+        reasons.append(
+            f"A probe that sees only {words.count(probe.contender.width or 0, 'column')} does "
+            "better than the leaderboard, so fewer features or a curved model may help."
+        )
+    caveat = "It is an estimate: a pattern that no model here finds is not counted."
+    return view(
+        "Ceiling",
+        [
+            Grid("", header, rows, strong=frozenset({len(rows) - 2, len(rows) - 1})),
+            Prose(tuple(reasons)),
+            Prose((caveat,), "quiet"),
+        ],
+        "The best score that any model could reach from these features, given endless rows. It "
+        "starts from the best of the models, some probes that see only the most telling columns, "
+        "and a blend of them all, less the luck of having won. Sampling error widens it both "
+        "ways, and the gain that more models and rows promise raises its upper end.",
+    )
