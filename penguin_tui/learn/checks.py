@@ -105,10 +105,7 @@ def twinned(data: Dataset, splits: list[Split]) -> Mask | None:
     if kinds.max() + 1 == len(data):
         return None
     twin = np.concatenate(
-        [
-            np.bincount(kinds[train], minlength=len(data))[kinds[test]] > 0
-            for train, test in splits
-        ]
+        [np.bincount(kinds[train], minlength=len(data))[kinds[test]] > 0 for train, test in splits]
     )
     if twin.mean() < _FEWEST_TWINS:
         return None

@@ -46,8 +46,15 @@ class Encoder:
     @cached_property
     def blocks(self) -> list[Ints]:
         """For each feature, its columns among the inputs."""
-        owners = np.array([one.feature for one in self.inputs])
-        return [np.flatnonzero(owners == at) for at in range(len(self.features))]
+        return [np.flatnonzero(self._owners == at) for at in range(len(self.features))]
+
+    @cached_property
+    def _owners(self) -> Ints:
+        return np.array([one.feature for one in self.inputs])
+
+    def columns_of(self, features: tuple[int, ...]) -> Ints:
+        """The inputs that these features alone would give, in the same order."""
+        return np.array(sorted(column for at in features for column in self.blocks[at]), dtype=int)
 
     def names(self) -> list[str]:
         return [

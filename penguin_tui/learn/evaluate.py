@@ -71,13 +71,15 @@ class Evaluation:
 
     @cached_property
     def mean(self) -> Scores:
-        test, train, baseline, converged = zip(*self.scores, strict=True)
+        test, train, baseline, settled = zip(*self.scores, strict=True)
         means = (metrics.mean_score(list(scores)) for scores in (test, train, baseline))
-        return Scores(next(means), next(means), next(means), all(converged))
+        return Scores(next(means), next(means), next(means), all(settled))
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        return metrics.interval(self.mean.test, self.actual, self.predicted)
+        return metrics.interval(
+            self.mean.test, self.actual, metrics.losses(self.actual, self.predicted)
+        )
 
     @cached_property
     def confusion(self) -> Ints:
@@ -145,13 +147,11 @@ def fit_and_score(learner: Learner, fold: Fold) -> tuple[Scores, Estimator, Targ
     """The scores, the fitted estimator, and its predictions for the test rows."""
     estimator = learner.fit(fold.x_train, fold.y_train)
     predicted = learner.predict(estimator, fold.x_test)
-    if not np.isfinite(predicted).all():
-        raise SettingError(f"{learner.model.name} gave no finite prediction; change its settings")
     scores = Scores(
         test=metrics.score(fold.y_test, predicted),
         train=metrics.score(fold.y_train, learner.predict(estimator, fold.x_train)),
         baseline=metrics.score(fold.y_test, metrics.baseline(fold.y_train, len(predicted))),
-        converged=_converged(learner, estimator),
+        converged=converged(learner, estimator),
     )
     return scores, estimator, predicted
 
@@ -186,7 +186,7 @@ def _test(data: Dataset, learner: Learner, numbered: tuple[int, Split]) -> _Test
     return _Tested(scores, predicted, probabilities, margins, fitted)
 
 
-def _converged(learner: Learner, estimator: Estimator) -> bool:
+def converged(learner: Learner, estimator: Estimator) -> bool:
     """Read from the estimator, since warnings cannot be caught safely among threads."""
     if learner.model.name == "logistic":
         return bool(estimator.n_iter_.max() < estimator.max_iter)

@@ -42,12 +42,12 @@ def baseline(y_train: Targets, size: int) -> Targets:
     return np.full(size, np.bincount(y_train).argmax() if is_classes(y_train) else y_train.mean())
 
 
-def interval(value: float, y: Targets, predicted: Targets) -> tuple[float, float]:
-    """A 95% interval around a score that rests on these rows."""
+def interval(value: float, y: Targets, errors: Floats) -> tuple[float, float]:
+    """A 95% interval around a score that rests on these rows, which have these `losses`."""
     if is_classes(y):
         return wilson(value, len(y))
     # 1 - R² is a ratio of two means; the delta method gives the error of its logarithm.
-    errors, spreads = losses(y, predicted), (y - y.mean()) ** 2
+    spreads = (y - y.mean()) ** 2
     if not errors.any() or not spreads.any():
         return value, value
     error = np.std(errors / errors.mean() - spreads / spreads.mean(), ddof=1) / math.sqrt(len(y))

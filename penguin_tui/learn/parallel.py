@@ -25,9 +25,10 @@ from penguin_tui.report import OnProgress, Progress
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-WORTH_FORKING = 0.1
+WORTH_FORKING = 0.2
 WORTH_SPAWNING = 4.0
 """Seconds of work left. A spawned process must import scikit-learn first."""
+_SECONDS_PER_FORK = 0.06
 _BATCH_SECONDS = 0.1
 _PROGRESS_SECONDS = 0.03
 
@@ -141,7 +142,7 @@ def _pool(allowed: _Workers, items: int, seconds: float, heavy: bool) -> pools.P
     if not worth_it or allowed.cores() == 1 or multiprocessing.current_process().daemon:
         return None
     if allowed.may_fork:  # each process must earn the time that it takes to fork
-        earned = items if heavy else max(2, int(3 * seconds / max(WORTH_FORKING, 1e-9)))
+        earned = items if heavy else max(2, int(seconds / _SECONDS_PER_FORK))
         return pools.ForkPool(min(allowed.cores(), items, earned))
     return pools.SpawnPool(min(allowed.cores(), items))
 

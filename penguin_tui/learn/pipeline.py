@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from sklearn.compose import ColumnTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
@@ -41,6 +42,8 @@ class Learner:
     def fit(self, x: Floats, y: Targets) -> Estimator:
         estimator = self.build()
         with self.explained():
+            if self.model.name == "tree":
+                return estimator.fit(_as_trees_see(x), y, check_input=False)
             if len(x) < _ROWS_WORTH_THREADS:
                 return estimator.fit(x, y)
             with spare_cores():
@@ -48,7 +51,13 @@ class Learner:
 
     def predict(self, estimator: Estimator, x: Floats) -> Targets:
         with self.explained():
-            return estimator.predict(x)
+            if self.model.name == "tree":
+                predicted = estimator.predict(_as_trees_see(x), check_input=False)
+            else:
+                predicted = estimator.predict(x)
+        if not np.isfinite(predicted).all():
+            raise SettingError(f"{self.model.name} gave no finite prediction; change its settings")
+        return predicted
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -86,8 +95,6 @@ def learner_for(experiment: Experiment) -> Learner:
 
 def pipeline(data: Dataset, experiment: Experiment) -> Pipeline:
     """The whole unfitted model, for frames like `data.frame(rows)`. It fills gaps anywhere."""
-    if experiment.action == "cluster":
-        raise SettingError("only a trained model has a pipeline")
     learner = learner_for(experiment)
     prepare = preprocessor(data, learner.model.scaled, for_frames=True)
     return Pipeline([("prepare", prepare), ("model", learner.build())])
@@ -139,6 +146,11 @@ def encoding_notes(data: Dataset) -> list[str]:
         f"In {words.listing(crowded)}, values beyond the {most_levels(data) - 1} commonest "
         "count as one."
     ]
+
+
+def _as_trees_see(x: Floats) -> Floats:
+    """All that a tree's own input checks would do here; they take longer than a small fit."""
+    return x.astype(np.float32)
 
 
 def _crowded(data: Dataset) -> list[str]:

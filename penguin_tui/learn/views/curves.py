@@ -52,7 +52,7 @@ def splits(experiment: Experiment, evaluation: Evaluation, on_progress: OnProgre
             scores = scores + score_rounds(plan, evaluation.learner, seeds, on_progress)
         tests, classes = [one.test for one in scores], bool(plan.data.labels)
         low, mean, high = (
-            metrics.score_text(summarise(tests), classes)
+            metrics.score_text(float(summarise(tests)), classes)
             for summarise in (np.nanmin, np.nanmean, np.nanmax)
         )
         sentence = f"From {low} to {high}, with a mean of {mean}."

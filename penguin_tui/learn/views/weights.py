@@ -29,8 +29,7 @@ def weights(evaluation: Evaluation) -> View | None:
         return None
     names, units = encoder.names(), encoder.units()[1]
     sizes = np.nan_to_num(np.abs(coefficients).max(axis=0))
-    order = np.argsort(-sizes, kind="stable")[:_MOST_LINES] if model.scaled else range(len(names))
-    order = list(order)[:_MOST_LINES]
+    order = np.argsort(-sizes if model.scaled else 0 * sizes, kind="stable")[:_MOST_LINES]
     rows: list[tuple[Cell, ...]]
     if len(coefficients) > 1:
         title = "Weights by class"
