@@ -68,7 +68,8 @@ class Board:
         return standard_error(self.bench, squares) / (2 * self.losses[result] or 1)
 
     def interval(self, result: Result) -> tuple[float, float]:
-        return metrics.interval(result.score, self.bench.actual, result.predicted)
+        actual = self.bench.actual
+        return metrics.interval(result.score, actual, metrics.losses(actual, result.predicted))
 
     @cached_property
     def losses(self) -> dict[Result, float]:

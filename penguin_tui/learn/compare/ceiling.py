@@ -87,16 +87,9 @@ def _reach(evidence: Evidence, losses: Floats, rows: Mask) -> tuple[float, float
     loss = means.min() + _winners_luck(losses[:, rows])
     plain = winner.std() / math.sqrt(max(len(winner) - 1, 1))
     design = max(1.0, standard_error(bench, winner) / plain) if plain else 1.0
-    if evidence.board.classes:
-        score = float(max(1 - loss, 0))
-        return score, *metrics.wilson(score, math.ceil(len(actual) / design**2))
-    score = float(1 - loss / (actual.var() or 1))
-    low, high = metrics.interval(score, actual, actual + np.sqrt(winner[rows]))
-    return (
-        score,
-        1 - (1 - score) * ((1 - low) / (1 - score or 1)) ** design,
-        (1 - (1 - score) * ((1 - high) / (1 - score or 1)) ** design),
-    )
+    score = float(max(1 - loss, 0) if evidence.board.classes else 1 - loss / (actual.var() or 1))
+    low, high = metrics.interval(score, actual, winner[rows])
+    return score, score - design * (score - low), score + design * (high - score)
 
 
 def _winners_luck(losses: Floats) -> float:
