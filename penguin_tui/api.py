@@ -268,7 +268,7 @@ def predict(model: str | os.PathLike[str], data: Data) -> pd.DataFrame:
     from penguin_tui.learn.predict import predict_rows
 
     if isinstance(data, Table):
-        data = data.frame
+        return predict(model, data.frame)
     rows = data if isinstance(data, pd.DataFrame) else Source(_path(data))
     return predict_rows(os.fspath(model), rows)[0]
 

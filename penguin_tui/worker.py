@@ -9,6 +9,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from importlib import import_module
 from typing import Any
 
@@ -68,16 +69,18 @@ class Worker:
             self.send("started")
             name, arguments = content
             try:
+                if cancelled.is_set():
+                    raise Cancelled
                 with workers(**held["workers"], own_process=True):
-                    self.send("done", self.perform(held["table"], name, arguments, cancelled))
+                    result = perform(held["table"], name, arguments, self.follower(cancelled))
+                self.send("done", result)
             except (PenguinError, Cancelled) as error:
                 self.send("error", str(error))
             except Exception as error:
                 self.send("error", describe_crash(error))
 
-    def perform(
-        self, table: object, name: str, arguments: tuple[Any, ...], cancelled: threading.Event
-    ) -> object:
+    def follower(self, cancelled: threading.Event) -> Callable[[Any], None]:
+        """A progress callback that passes news on now and then, and stops a cancelled job."""
         last_sent = time.monotonic()
 
         def on_progress(progress: Any) -> None:
@@ -88,11 +91,15 @@ class Worker:
                 last_sent = time.monotonic()
                 self.send("progress", progress)
 
-        if cancelled.is_set():
-            raise Cancelled
-        module, function = JOBS[name].split(".")
-        call = getattr(import_module(f"penguin_tui.learn.{module}"), function)
-        return call(table, *arguments, on_progress) if name == "run" else call(table, *arguments)
+        return on_progress
+
+
+def perform(
+    table: object, name: str, arguments: tuple[Any, ...], on_progress: Callable[[Any], None]
+) -> object:
+    module, function = JOBS[name].split(".")
+    call = getattr(import_module(f"penguin_tui.learn.{module}"), function)
+    return call(table, *arguments, on_progress) if name == "run" else call(table, *arguments)
 
 
 def _end() -> None:

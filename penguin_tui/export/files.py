@@ -5,25 +5,18 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from penguin_tui.errors import WriteError
-from penguin_tui.spec import Experiment, Source
+from penguin_tui.spec import Experiment
 from penguin_tui.table.table import Table
+from penguin_tui.table.unpack import path_of
 
 
 class FileExists(WriteError):
     """The user can still consent to overwriting it."""
 
 
-def source_path(source: Source) -> str:
-    from importlib.resources import files
-
-    return source.path or str(
-        files("penguin_tui_data") / ("penguins_raw.csv" if source.raw else "penguins.csv")
-    )
-
-
 def inputs_of(table: Table, experiment: Experiment | None) -> list[str | Path | None]:
     return [
-        source_path(table.source) if table.source else None,
+        path_of(table.source) if table.source else None,
         experiment.test_file if experiment else None,
     ]
 

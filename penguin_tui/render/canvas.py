@@ -149,7 +149,10 @@ def legend(keys: Sequence[Key], width: int, look: Look, most_lines: int = 2) -> 
     for rows, room in ((1, 40), (1, 16), (1, 10), (most_lines, 16), (most_lines, 9)):
         lines: list[Line] = [[]]
         for ((glyph, style), _), name in zip(keys, shorten(names, room), strict=True):
-            if lines[-1] and Segment.get_line_length(lines[-1]) + 2 + width_of(name) > width:
+            if (
+                lines[-1]
+                and Segment.get_line_length(lines[-1]) + width_of(f"{glyph} {name}") > width
+            ):
                 lines.append([])
             lines[-1] += [span(glyph, style), span(f" {name}  ")]
         if len(lines) <= rows:

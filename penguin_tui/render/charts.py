@@ -107,7 +107,7 @@ def draw_strips(strips: Strips, width: int, height: int, look: Look) -> list[Lin
     rows = band * shown
     x = axis_over(strips.values, strips.x_title, dates=strips.dates)
     names = [""] * rows
-    floors = rows - band * (np.arange(shown) + 1)
+    floors = [rows - band * (group + 1) for group in range(shown)]
     short = shorten([label.name for label in strips.groups.labels[:shown]], min(16, width // 4))
     for floor, name in zip(floors, short, strict=True):
         names[floor] = name
@@ -116,10 +116,10 @@ def draw_strips(strips: Strips, width: int, height: int, look: Look) -> list[Lin
     frame.side_labels = {row: name for row, name in frame.side_labels.items() if name}
     codes = strips.groups.codes
     spread = max(band - 1 - (band > 3), 1)
-    heights = np.append(floors + 1.0, np.nan)[np.where(codes < shown, codes, -1)]
+    heights = (np.append(floors, np.nan) + 1)[np.where(codes < shown, codes, -1)]
     jitter = np.random.default_rng(0).integers(spread, size=len(codes))
     Points(frame.canvas, strips.values, heights + jitter, look).draw(strips.colour)
-    for floor, box in zip(floors.tolist(), strips.boxes, strict=False):
+    for floor, box in zip(floors, strips.boxes, strict=False):
         _draw_box(frame.canvas, floor, box, look)
     rest = len(strips.groups.labels) - shown
     more = [[span(f"{rest} more groups need a taller window.", look.quiet)]] if rest else []

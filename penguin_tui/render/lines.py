@@ -47,13 +47,23 @@ def centred(text: str, width: int) -> str:
 
 
 def shorten(names: Sequence[str], width: int) -> list[str]:
-    """Names cut to a width: at the end, else at the start, else numbered, so they stay distinct."""
-    for cut in (clip, _clip_middle, lambda name, room: clip(name[::-1], room)[::-1]):
+    """Names cut to a width in the first way that keeps them distinct, or else numbered."""
+    for cut in (_clip_words, _clip_middle, lambda name, room: clip(name[::-1], room)[::-1]):
         short = [cut(name, width) for name in names]
         if len(set(short)) == len(set(names)):
             return short
+    if width > 30:  # sentences, not names
+        return [clip(name, width) for name in names]
     numbers = {name: str(index + 1) for index, name in enumerate(dict.fromkeys(names))}
     return [clip(name, width - len(numbers[name])) + numbers[name] for name in names]
+
+
+def _clip_words(name: str, width: int) -> str:
+    """Cut at the end, but spare a closing comparison: `≤ 207` must not become `≤ 2…`."""
+    ending = re.search(r"( [≤<>≥]|=) ?[-\w.,+]+$", name[-30:])
+    if not ending or width_of(ending[0]) > width - 3:
+        return clip(name, width)
+    return clip(name[: -len(ending[0])], width - width_of(ending[0])) + inert(ending[0])
 
 
 def _clip_middle(name: str, width: int) -> str:

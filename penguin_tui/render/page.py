@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from penguin_tui.render import charts, scatter, tables
+from penguin_tui.render import charts, scatter
+from penguin_tui.render.grid import draw_grid
 from penguin_tui.render.lines import Line, beside, block_width, fit, wrap
 from penguin_tui.render.look import Look
+from penguin_tui.render.matrix import draw_matrix
 from penguin_tui.report import (
     Axes,
     Curves,
@@ -24,6 +26,7 @@ from penguin_tui.report import (
 
 _NARROWEST_PLOT = 34
 _LOWEST_PLOT = 9
+_ROOMY_PLOT = 14
 _PRINTED_PLOT = 20
 _GUTTER = 3
 
@@ -87,32 +90,39 @@ class Painter:
         texts = [figure for figure in page.figures if not isinstance(figure, Plot)]
         if not plots:
             return self._texts(page, texts, width, room, spacious)
-        grids = [figure for figure in texts if not isinstance(figure, Prose)]
-        side = self._side_width(page, grids, width) if grids else None
-        if side is None or (room is None and len(plots) > 1):
-            last = page.figures.index(plots[0])
-            after = [figure for figure in page.figures[last:] if isinstance(figure, Prose)]
-            before = [figure for figure in texts if figure not in after]
-            share = room and max(room - _LOWEST_PLOT, room // 2)
-            top = self._texts(page, before, width, share, spacious)
-            top += [[]] * (spacious and bool(top))
-            bottom = self._texts(page, after, width, None, False)
-            left = room and room - len(top) - len(bottom)
-            return top + self._plots(page, plots, width, left) + bottom
-        column = self._texts(page, texts, side, room, True)
-        if room and len(plots) > 1 and room - len(column) > _LOWEST_PLOT:
-            column += [[], *self._plots(page, [plots.pop(0)], side, room - len(column) - 1)]
-        rest = width - side - _GUTTER
-        return beside([column, self._plots(page, plots, rest, room)], [side, rest], _GUTTER)
+        tables = [figure for figure in texts if not isinstance(figure, Prose)]
+        side = self._side_width(page, tables, width) if tables else None
+        rest = width - (side or 0) - _GUTTER
+        if side and (len(plots) == 1 or (room or 0) >= len(plots) * _ROOMY_PLOT):
+            columns = (
+                self._texts(page, texts, side, room, True),
+                self._plots(page, plots, rest, room),
+            )
+            return beside(columns, [side, rest], _GUTTER)
+        first = page.figures.index(plots[0])
+        after = [figure for figure in page.figures[first:] if isinstance(figure, Prose)]
+        before = [figure for figure in texts if figure not in after]
+        share = room and max(room - _LOWEST_PLOT, room // 2)
+        top = self._texts(page, before, side or width, share, spacious)
+        bottom = self._texts(page, after, rest if side else width, None, False)
+        if side:
+            top, bottom = beside([top, [[], *bottom]], [side, rest], _GUTTER), []
+        top += [[]] * (spacious and bool(top))
+        left = room and room - len(top)
+        if left and left - len(bottom) > _LOWEST_PLOT:  # or else the words go below the fold
+            left -= len(bottom)
+        return top + self._plots(page, plots, width, left) + bottom
 
-    def _side_width(self, page: Page, grids: Sequence[Figure], width: int) -> int | None:
+    def _side_width(self, page: Page, tables: Sequence[Figure], width: int) -> int | None:
         """The width of tables that stand beside a plot, or None if they must go above it."""
         most = width - _NARROWEST_PLOT - _GUTTER
-        natural = max(block_width(self._figure(page, grid, 200, 30)) for grid in grids)
-        shrinks = all(isinstance(grid, Matrix) and len(grid.columns) <= 4 for grid in grids)
-        if most >= (min(natural, 40) if shrinks else natural):
-            return min(max(natural, 34), most, max(width * 4 // 9, 40) if shrinks else most)
-        return None
+        natural = max(block_width(self._figure(page, table, 200, 30)) for table in tables)
+        if all(isinstance(table, Matrix) for table in tables):  # their names can shorten
+            least = max(
+                18 + 5 * len(table.columns) for table in tables if isinstance(table, Matrix)
+            )
+            natural = min(natural, max(width // 2, least))
+        return min(max(natural, _NARROWEST_PLOT), most) if natural <= most else None
 
     def _texts(
         self, page: Page, figures: Sequence[Figure], width: int, room: int | None, spacious: bool
@@ -151,9 +161,9 @@ class Painter:
                 style = {"plain": None, "quiet": look.quiet, "warning": look.warning}[figure.tone]
                 return [line for text in figure.sentences for line in wrap(text, width, style)]
             case Grid():
-                return tables.draw_grid(figure, width, height, look, cursor, at)
+                return draw_grid(figure, width, height, look, cursor, at)
             case Matrix():
-                return tables.draw_matrix(figure, width, height, look, cursor, at)
+                return draw_matrix(figure, width, height, look, cursor, at)
             case Scatter():
                 return scatter.draw_scatter(figure, width, tall, look)
             case Facets():

@@ -91,6 +91,9 @@ class Workbench(App[None]):
         last_resort.start()
         self.exit(return_code=128 + number)
 
+    def _set_pointer_shape(self, shape: str) -> None:
+        """There is no mouse, and plain consoles print this sequence as text."""
+
     def _fatal_error(self) -> None:
         """Textual's own report would print local variables, and so cells of the table."""
         self.failure = describe_crash(self._exception or RuntimeError())

@@ -7,9 +7,6 @@ from penguin_tui.render.lines import Line, block_width, clip, span, width_of
 from penguin_tui.render.look import Look
 from penguin_tui.tui.workspace import Workspace
 
-_ALWAYS_HINTED = 2
-"""The last hints stay, however narrow the footer is."""
-
 
 def status_line(workspace: Workspace, width: int, look: Look) -> Line:
     table, where = workspace.table, workspace.experiment.where
@@ -66,12 +63,13 @@ def pane_title(
     return [*title, span("›" * (last < len(tabs)), look.quiet)]
 
 
-def footer(hints: Sequence[tuple[str, str]], width: int, look: Look) -> Line:
+def footer(hints: Sequence[tuple[str, str, int]], width: int, look: Look) -> Line:
+    """Keys with their words, less those of the highest ranks that do not fit."""
     shown = list(hints)
-    while len(shown) > _ALWAYS_HINTED and sum(len(key + word) + 3 for key, word in shown) > width:
-        del shown[-_ALWAYS_HINTED - 1]
+    while sum(len(key + word) + 3 for key, word, _ in shown) > width:
+        shown.remove(max(reversed(shown), key=lambda hint: hint[2]))
     return [
         part
-        for key, word in shown
+        for key, word, _ in shown
         for part in (span(f" {key}", look.heading), span(f" {word} ", look.quiet))
     ]

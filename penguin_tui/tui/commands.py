@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 PANES: tuple[PaneName, ...] = ("data", "summary", "model", "results")
 TABLE_PANES: tuple[PaneName, ...] = ("data", "summary")
+MODEL_PANES: tuple[PaneName, ...] = ("model", "results")
 GROUPS = (
     "Models",
     "Plots and views",
@@ -26,6 +27,18 @@ Action = TypeVar("Action", bound="Callable[[Workbench], None]")
 
 
 @dataclass(frozen=True)
+class Hint:
+    """A command's place in the footer. Where room is short, the highest rank goes first."""
+
+    word: "str | Callable[[Workbench], str]"
+    """An empty word hides it for now."""
+    rank: int
+    panes: tuple[PaneName, ...] = PANES
+    keys: str = ""
+    """In place of the command's first key."""
+
+
+@dataclass(frozen=True)
 class Command:
     group: str
     title: str
@@ -33,9 +46,7 @@ class Command:
     run: "Callable[[Workbench], None]"
     panes: tuple[PaneName, ...]
     """Where its keys work. The palette offers it anywhere."""
-    hint: str
-    """Its word in the footer, if it has one."""
-    hinted_in: tuple[PaneName, ...]
+    hint: Hint | None
     when: "Callable[[Workbench], object]"
     instant: bool
     """Whether it works while a file is still loading. Other keys wait their turn."""
@@ -56,13 +67,12 @@ def command(
     title: str,
     *keys: str,
     panes: tuple[PaneName, ...] = PANES,
-    hint: str = "",
-    hinted_in: tuple[PaneName, ...] = PANES,
+    hint: Hint | None = None,
     when: "Callable[[Workbench], object]" = lambda app: True,
     instant: bool = False,
 ) -> Callable[[Action], Action]:
     def declare(run: Action) -> Action:
-        COMMANDS.append(Command(group, title, keys, run, panes, hint, hinted_in, when, instant))
+        COMMANDS.append(Command(group, title, keys, run, panes, hint, when, instant))
         return run
 
     return declare

@@ -36,7 +36,8 @@ def compose(app: "Workbench", size: Size) -> dict[str, Placed]:
     for name, place in layout.arrange(area, workspace.focus, workspace.zoomed).items():
         placed[name] = place, _pane(app, name, place)
     placed["status"] = Region(0, 0, width, 1), [chrome.status_line(workspace, width, look)]
-    foot = [chrome.footer(app.dialog.hints if app.dialog else _hints(app), width, look)]
+    hints = [(*hint, 0) for hint in app.dialog.hints] if app.dialog else _hints(app)
+    foot = [chrome.footer(hints, width, look)]
     if app.notice:
         style = look.warning if app.notice_is_warning else look.accent
         foot = wrap(app.notice, width - 1, style, " ")[:4]
@@ -73,13 +74,10 @@ def _dialog(app: "Workbench", dialog: Dialog, area: Region) -> Placed:
     )
 
 
-def _hints(app: "Workbench") -> list[tuple[str, str]]:
-    """Ways back first, then what the focused pane offers, with help and quit last."""
-    commands = [
-        command
-        for group in grouped().values()
-        for command in group
-        if command.hint and app.workspace.focus in command.hinted_in and command.applies(app)
-    ]
-    commands.sort(key=lambda command: command.keys[0] not in (".", ",", "L", "escape"))
-    return [(command.key_names[0], command.hint) for command in commands]
+def _hints(app: "Workbench") -> list[tuple[str, str, int]]:
+    hints = []
+    for command in (command for group in grouped().values() for command in group):
+        if (hint := command.hint) and app.workspace.focus in hint.panes and command.applies(app):
+            word = hint.word if isinstance(hint.word, str) else hint.word(app)
+            hints += [(hint.keys or command.key_names[0], word, hint.rank)] * bool(word)
+    return hints

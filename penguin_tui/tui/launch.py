@@ -25,6 +25,8 @@ def launch(data: "Source | Table", options: dict[str, Any], tour: bool = False) 
     runner = Runner(options.pop("jobs", None), options.pop("dask", None))
     try:
         os.environ.setdefault("ESCDELAY", "40")
+        # Plain keys are enough, and a dropped line could not switch the richer protocol off.
+        os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
         os.environ.setdefault("TEXTUAL_FPS", "240")  # a frame is drawn only when something changed
         gc.disable()  # imports make no garbage, and collecting during them is slow
         from penguin_tui.tui.app import Workbench

@@ -23,5 +23,5 @@ def arrange(area: Region, focus: PaneName, zoomed: bool) -> dict[PaneName, Regio
         return dict(zip(("model", "results"), area.split_vertical(form), strict=True))
     if width >= _ALL_FOUR[0]:
         return dict(zip(("data", "summary"), area.split_vertical(width // 2 - 1), strict=True))
-    share = height * 6 // 11 if focus == "data" else height * 4 // 11
+    share = height // 2 if focus == "data" else height * 4 // 11
     return dict(zip(("data", "summary"), area.split_horizontal(share), strict=True))

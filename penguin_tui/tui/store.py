@@ -16,8 +16,9 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from platformdirs import user_state_path
 
 from penguin_tui.errors import PenguinError
-from penguin_tui.export.files import source_path, write_whole
+from penguin_tui.export.files import write_whole
 from penguin_tui.spec import Experiment, Kind, Source
+from penguin_tui.table.unpack import path_of
 from penguin_tui.tui.history import Run, merged
 from penguin_tui.tui.workspace import Arrangement
 
@@ -38,8 +39,8 @@ class _TooNew(PenguinError):
 
 
 def _file_of(source: Source | None) -> Path | None:
-    path = source_path(source) if source else None
-    return Path(path).resolve() if path and Path(path).is_file() else None
+    is_file = source is not None and source.path != "-" and path_of(source).is_file()
+    return path_of(source).resolve() if source and is_file else None
 
 
 def data_digest(source: Source | None) -> str:

@@ -14,7 +14,7 @@ class Surface(Widget):
         super().__init__(id=name)
         self.place: Region | None = None
         self._drawn: list[Line] = []
-        self._strips: list[Strip] = []
+        self.strips: list[Strip] = []
         self._look = Look()
         self.display = False
 
@@ -25,13 +25,13 @@ class Surface(Widget):
             if place:
                 self.styles.offset = place.x, place.y
                 self.styles.width, self.styles.height = place.size
-                self._strips = [Strip.blank(place.width)] * place.height
+                self.strips = [Strip.blank(place.width)] * place.height
         if place is None:
             return
         lines = (lines + [[]] * place.height)[: place.height]
         for y, line in enumerate(lines):
             if not self._drawn or line != self._drawn[y]:
-                self._strips[y] = self._finished(line, place.width)
+                self.strips[y] = self._finished(line, place.width)
                 self.refresh(Region(0, y, place.width, 1))
         self._drawn = lines
 
@@ -45,9 +45,7 @@ class Surface(Widget):
     def render_line(self, y: int) -> Strip:
         width = self.size.width
         return (
-            self._strips[y].adjust_cell_length(width)
-            if y < len(self._strips)
-            else Strip.blank(width)
+            self.strips[y].adjust_cell_length(width) if y < len(self.strips) else Strip.blank(width)
         )
 
 

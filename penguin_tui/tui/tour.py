@@ -104,7 +104,7 @@ class Tour:
         return (
             f"A project starts with a question. Ours: can {self.target} be told from "
             f"{words.count(features, 'other column')}? There are "
-            f"{words.count(len(workspace.subset), 'row')} to learn from. A dot in the table is a gap.",
+            f"{words.count(len(workspace.subset), 'row')} to learn from. A dot is a gap.",
             _NEXT if moved else "Press → and watch Summary describe each column.",
         )
 
@@ -139,8 +139,9 @@ class Tour:
         for (_, before), (depth, after) in pairwise(tried):
             if after["test"] < before["test"] and after["train"] >= before["train"]:
                 return (
-                    f"{text} At depth {depth} the train score rose to {self._spelled(after['train'])} "
-                    "but the test score fell. That is overfitting: the tree has begun to memorise.",
+                    f"{text} At depth {depth} the train score rose to "
+                    f"{self._spelled(after['train'])} but the test score fell. That is "
+                    "overfitting: the tree has begun to memorise.",
                     _NEXT,
                 )
         if tried and tried[-1][0] >= 8:
@@ -213,7 +214,8 @@ class Tour:
             else "Another table's baseline may be far higher, or its noise far lower."
         )
         return (
-            f"{score}, from a model that learned nothing. {why} Read every score beside its baseline.",
+            f"{score}, from a model that learned nothing. {why} "
+            "Read every score beside its baseline.",
             _NEXT,
         )
 
@@ -242,9 +244,9 @@ class Tour:
             )
         low, high = (self._spelled(report.data["ceiling"][end]) for end in ("low", "high"))
         return (
-            f"With these features, the best possible score is estimated at {low} to {high}. To pass "
-            "it you need other measurements, not other models. That was a whole project: e "
-            "exports a result, and o opens a file of your own.",
+            f"With these features, the best possible score is estimated at {low} to {high}. "
+            "To pass it you need other measurements, not other models. "
+            "That was a whole project: e exports a result, and o opens a file of your own.",
             "Press . to finish.",
         )
 

@@ -13,7 +13,7 @@ from penguin_tui.table.table import Table
 from penguin_tui.tui.actions.running import change, submit
 from penguin_tui.tui.actions.table import toggled
 from penguin_tui.tui.actions.views import show_plot, show_summary
-from penguin_tui.tui.commands import TABLE_PANES, command
+from penguin_tui.tui.commands import TABLE_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker
 from penguin_tui.tui.form import features_field, with_target
 
@@ -30,14 +30,16 @@ def _column(app: Workbench) -> str:
     return name
 
 
-@command(_GROUP, "Make this column the target", "T", panes=TABLE_PANES, hint="target")
+@command(_GROUP, "Make this column the target", "T", panes=TABLE_PANES, hint=Hint("target", 7))
 def make_target(app: Workbench) -> None:
     workspace, name = app.workspace, _column(app)
     change(app, with_target(workspace.table, replace(workspace.experiment, action="train"), name))
     app.tell(f"{name} is the target." + " Press t to train." * (not workspace.live))
 
 
-@command(_GROUP, "Use this column as a feature, or stop", " ", panes=TABLE_PANES, hint="feature")
+@command(
+    _GROUP, "Use this column as a feature, or stop", " ", panes=TABLE_PANES, hint=Hint("feature", 9)
+)
 def toggle_feature(app: Workbench) -> None:
     name = _column(app)
     field = features_field(app.workspace.table, app.workspace.experiment)

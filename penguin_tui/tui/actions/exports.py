@@ -17,7 +17,7 @@ from penguin_tui.report import Report, View
 from penguin_tui.runner import Job
 from penguin_tui.spec import Experiment
 from penguin_tui.table.table import cell_text
-from penguin_tui.tui.commands import COMMANDS, TABLE_PANES, command
+from penguin_tui.tui.commands import COMMANDS, MODEL_PANES, TABLE_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker, Prompt
 from penguin_tui.tui.paths import path_completions
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _GROUP = "Take away"
 
 
-@command(_GROUP, "Export or copy…", "e", hint="export", hinted_in=("results",))
+@command(_GROUP, "Export or copy…", "e", hint=Hint("export", 7, MODEL_PANES))
 def menu(app: Workbench) -> None:
     offered = [each for each in COMMANDS if each.group == _GROUP and each.run not in (menu, copy)]
     choices = [Choice(each.title, each.run) for each in offered]
@@ -47,7 +47,9 @@ def _ask_path(
             choices = [Choice("No, keep it", False), Choice("Yes, overwrite it", True)]
             path = files.destination(name, inputs, True, *suffixes)
             app.dialog = Picker(
-                f"{name} exists. Overwrite it?", choices, lambda yes: write(path) if yes else None
+                f"{path.name} exists. Overwrite it?",
+                choices,
+                lambda yes: write(path) if yes else None,
             )
 
     suggested = f"{Path(workspace.table.name).stem}-{what}{suffixes[0]}"
@@ -158,6 +160,6 @@ def copy_cell(app: Workbench) -> None:
     )
 
 
-@command(_GROUP, "Copy the cell, the figure, or in Model the command", "Y")
+@command(_GROUP, "Copy the cell, figure or command", "Y")
 def copy(app: Workbench) -> None:
     {"data": copy_cell, "model": copy_command}.get(app.workspace.focus, copy_figure)(app)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from penguin_tui.errors import SettingError
 from penguin_tui.table.filters import completions, filter_for_cell, parse_filter
 from penguin_tui.tui.actions.running import change
-from penguin_tui.tui.commands import TABLE_PANES, command
+from penguin_tui.tui.commands import TABLE_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker, Prompt
 
 if TYPE_CHECKING:
@@ -29,13 +29,15 @@ def _add(app: Workbench, text: str) -> None:
         _keep(app, [*app.workspace.experiment.where, str(parse_filter(app.workspace.table, text))])
 
 
-@command(_GROUP, "Type a filter", "f", hint="filter", hinted_in=TABLE_PANES)
+@command(_GROUP, "Type a filter", "f", hint=Hint("filter", 4, TABLE_PANES))
 def type_filter(app: Workbench) -> None:
     suggest = partial(completions, app.workspace.table)
     app.dialog = Prompt("Keep rows where", partial(_add, app), suggest=suggest, help=_FORMS)
 
 
-@command(_GROUP, "Keep rows with the cursor's value", "=", panes=("data",), hint="keep value")
+@command(
+    _GROUP, "Keep rows with the cursor's value", "=", panes=("data",), hint=Hint("keep value", 8)
+)
 def keep_value(app: Workbench) -> None:
     workspace, position = app.workspace, app.workspace.cursor_position
     if position is not None:
@@ -46,7 +48,7 @@ def keep_value(app: Workbench) -> None:
     _GROUP,
     "Undo the last filter",
     "u",
-    hint="unfilter",
+    hint=Hint("unfilter", 2, TABLE_PANES),
     when=lambda app: app.workspace.experiment.where,
 )
 def undo(app: Workbench) -> None:

@@ -15,7 +15,7 @@ from penguin_tui.table.table import Table
 from penguin_tui.tui import opening
 from penguin_tui.tui.actions.models import take_from_form
 from penguin_tui.tui.actions.running import cancel
-from penguin_tui.tui.commands import PANES, command, grouped
+from penguin_tui.tui.commands import PANES, Hint, command, grouped
 from penguin_tui.tui.dialogs import Choice, Picker, Prompt, Sheet
 from penguin_tui.tui.panes import FAR
 from penguin_tui.tui.paths import path_completions
@@ -47,7 +47,7 @@ def _move(down: int, across: int, pages: int, app: Workbench) -> None:
 
 for _number, _name in enumerate(PANES, 1):
     command(_GROUP, f"Go to {_name.title()}", str(_number), instant=True)(partial(_focus, _name))
-command(_GROUP, "Next pane", "tab", hint="pane", instant=True)(partial(_focus_next, 1))
+command(_GROUP, "Next pane", "tab", hint=Hint("pane", 3), instant=True)(partial(_focus_next, 1))
 command(_GROUP, "Previous pane", "shift+tab", instant=True)(partial(_focus_next, -1))
 for _title, _keys, _steps in (
     ("Move down", ("down", "j"), (1, 0, 0)),
@@ -64,7 +64,7 @@ for _title, _keys, _steps in (
     command(_GROUP, _title, *_keys, instant=_keys != ("G",))(partial(_move, *_steps))
 
 
-@command(_GROUP, "Zoom the pane, and back", "z", hint="zoom", instant=True)
+@command(_GROUP, "Zoom the pane, and back", "z", hint=Hint("zoom", 8), instant=True)
 def zoom(app: Workbench) -> None:
     app.workspace.zoomed = not app.workspace.zoomed
 
@@ -75,7 +75,7 @@ def _can_go_back(app: Workbench) -> bool:
     return bool(app.runner.busy or workspace.drills or workspace.zoomed or in_history)
 
 
-@command(_GROUP, "Cancel a run, or go back", "escape", hint="back", when=_can_go_back)
+@command(_GROUP, "Cancel a run, or go back", "escape", hint=Hint("back", 0), when=_can_go_back)
 def back(app: Workbench) -> None:
     workspace = app.workspace
     if app.runner.busy:
@@ -132,7 +132,7 @@ def palette(app: Workbench) -> None:
     app.dialog = Picker("Commands", choices, lambda run: run(app))
 
 
-@command(_GROUP, "Help", "?", "f1", hint="help", instant=True)
+@command(_GROUP, "Help", "?", "f1", hint=Hint("help", 0), instant=True)
 def show_help(app: Workbench) -> None:
     pane = app.panes[app.workspace.focus]
     reading, name = (
@@ -158,7 +158,7 @@ def show_help(app: Workbench) -> None:
     app.dialog = Sheet("Help", content, widest=120)
 
 
-@command(_GROUP, "Quit", "q", "ctrl+c", "ctrl+q", hint="quit", instant=True)
+@command(_GROUP, "Quit", "q", "ctrl+c", "ctrl+q", hint=Hint("quit", 0), instant=True)
 def quit_workbench(app: Workbench) -> None:
     app.save()
     app.runner.close()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from penguin_tui.errors import SettingError
 from penguin_tui.spec import Action, Experiment
 from penguin_tui.tui.actions.running import change, run
-from penguin_tui.tui.commands import command
+from penguin_tui.tui.commands import MODEL_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker, Prompt
 from penguin_tui.tui.form import TEST_FILE, Field, main_field, with_action
 from penguin_tui.tui.paths import path_completions
@@ -24,18 +24,26 @@ def _run_as(app: Workbench, action: Action) -> None:
     run(app, with_action(app.workspace.table, app.workspace.experiment, action))
 
 
-@command(_GROUP, "Train a model", "t", hint="train")
+@command(_GROUP, "Train a model", "t", hint=Hint("train", 1))
 def train(app: Workbench) -> None:
     _run_as(app, "train")
 
 
-@command(_GROUP, "Cluster with k-means", "c", hint="cluster")
+@command(_GROUP, "Cluster with k-means", "c", hint=Hint("cluster", 3))
 def cluster(app: Workbench) -> None:
     _run_as(app, "cluster")
 
 
 def _one_model(experiment: Experiment) -> Experiment:
     return experiment if experiment.action == "cluster" else replace(experiment, action="train")
+
+
+def _main_label(app: Workbench) -> str:
+    workspace = app.workspace
+    if workspace.showing != "model":
+        return ""
+    field = main_field(workspace.table, _one_model(workspace.experiment))
+    return field.label.lower() if field else ""
 
 
 def _step_main_setting(app: Workbench, step: int) -> None:
@@ -54,15 +62,19 @@ def _step_main_setting(app: Workbench, step: int) -> None:
 
 
 @command(
-    _GROUP, "Raise the main setting (depth, k)", "+", hint="more", hinted_in=("model", "results")
+    _GROUP, "Raise the main setting (depth, k)", "+", hint=Hint(_main_label, 2, MODEL_PANES, "+/-")
 )
 def raise_setting(app: Workbench) -> None:
     _step_main_setting(app, 1)
 
 
-@command(_GROUP, "Lower the main setting", "-", hint="less", hinted_in=("model", "results"))
+@command(_GROUP, "Lower the main setting", "-")
 def lower_setting(app: Workbench) -> None:
     _step_main_setting(app, -1)
+
+
+def _split_hint(app: Workbench) -> str:
+    return "split" * (app.workspace.live and app.workspace.experiment.action != "cluster")
 
 
 def _step_split(app: Workbench, step: int) -> None:
@@ -70,7 +82,12 @@ def _step_split(app: Workbench, step: int) -> None:
     run(app, replace(experiment, seed=max(experiment.seed + step, 0)), live=True)
 
 
-@command(_GROUP, "Next random split", "r", hint="split", hinted_in=("model", "results"))
+@command(
+    _GROUP,
+    "Next random split",
+    "r",
+    hint=Hint(_split_hint, 5, MODEL_PANES),
+)
 def next_split(app: Workbench) -> None:
     _step_split(app, 1)
 
@@ -80,12 +97,14 @@ def previous_split(app: Workbench) -> None:
     _step_split(app, -1)
 
 
-@command(_GROUP, "Search for the best features", "s")
+@command(_GROUP, "Search for the best features", "s", hint=Hint("search", 9, MODEL_PANES))
 def search(app: Workbench) -> None:
     _run_as(app, "search")
 
 
-@command(_GROUP, "Leaderboard: how well could anyone do?", "b")
+@command(
+    _GROUP, "Leaderboard: how well could anyone do?", "b", hint=Hint("leaderboard", 6, MODEL_PANES)
+)
 def compare(app: Workbench) -> None:
     _run_as(app, "compare")
 
@@ -127,6 +146,8 @@ def edit(app: Workbench, field: Field) -> None:
         app.dialog = Picker(field.label, choices, assign, field.value, ticked)
 
 
-@command(_GROUP, "List or type the form's setting", "enter", " ", panes=("model",), hint="edit")
+@command(
+    _GROUP, "List or type the form's setting", "enter", " ", panes=("model",), hint=Hint("edit", 2)
+)
 def edit_field(app: Workbench) -> None:
     edit(app, app.form.field(app.workspace))

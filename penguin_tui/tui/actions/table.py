@@ -12,7 +12,7 @@ from penguin_tui.render.lines import Line, beside, width_of, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.report import Ints
 from penguin_tui.table.table import cell_text
-from penguin_tui.tui.commands import TABLE_PANES, command
+from penguin_tui.tui.commands import TABLE_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker, Prompt, Sheet
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ def _sort(app: Workbench, descending: bool, then: bool) -> None:
     workspace.row = 0
 
 
-@command(_GROUP, "Sort by this column, ascending", "[", hint="sort", hinted_in=("data",))
+@command(_GROUP, "Sort by this column, ascending", "[", hint=Hint("sort", 6, ("data",), "[/]"))
 def sort_up(app: Workbench) -> None:
     _sort(app, descending=False, then=False)
 
@@ -54,7 +54,7 @@ def unsort(app: Workbench) -> None:
     app.workspace.arrange(sort=())
 
 
-@command(_GROUP, "Search the cells", "/", hint="search", hinted_in=("data",))
+@command(_GROUP, "Search the cells", "/", hint=Hint("search", 7, ("data",)))
 def search(app: Workbench) -> None:
     def find(needle: str) -> None:
         app.workspace.needle = needle
@@ -149,7 +149,7 @@ def show_row(app: Workbench) -> None:
     app.dialog = Sheet(f"Row {workspace.row_numbers(np.array(position)):,}", content)
 
 
-@command(_GROUP, "Freeze this column at the left, or release it", "|", panes=TABLE_PANES)
+@command(_GROUP, "Freeze this column, or release it", "|", panes=TABLE_PANES)
 def freeze(app: Workbench) -> None:
     workspace = app.workspace
     workspace.column = name = workspace.cursor_column

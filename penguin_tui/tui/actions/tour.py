@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from penguin_tui.tui.actions.running import change, run
-from penguin_tui.tui.commands import command
+from penguin_tui.tui.commands import Hint, command
 from penguin_tui.tui.tour import Tour
 
 if TYPE_CHECKING:
@@ -18,23 +18,29 @@ def _touring(app: Workbench) -> bool:
     return app.tour is not None
 
 
-@command(_GROUP, "Start the tour", "L", when=lambda app: not app.tour)
+@command(
+    _GROUP,
+    "Start the tour",
+    "L",
+    hint=Hint(lambda app: "tour" * (not app.workspace.live), 3),
+    when=lambda app: not app.tour,
+)
 def start_tour(app: Workbench) -> None:
     app.tour = Tour(app.workspace)
     _go(app, 0)
 
 
-@command(_GROUP, "Next step of the tour", ".", hint="next step", when=_touring)
+@command(_GROUP, "Next step of the tour", ".", hint=Hint("next step", 0), when=_touring)
 def next_step(app: Workbench) -> None:
     _go(app, 1)
 
 
-@command(_GROUP, "Previous step", ",", hint="previous", when=_touring)
+@command(_GROUP, "Previous step", ",", hint=Hint("previous", 1), when=_touring)
 def previous_step(app: Workbench) -> None:
     _go(app, -1)
 
 
-@command(_GROUP, "Leave the tour", "L", hint="leave tour", when=_touring)
+@command(_GROUP, "Leave the tour", "L", hint=Hint("leave tour", 0), when=_touring)
 def leave_tour(app: Workbench) -> None:
     assert app.tour is not None
     experiment, app.workspace.arrangement = app.tour.before

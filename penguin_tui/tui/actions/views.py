@@ -11,7 +11,7 @@ from penguin_tui.report import Axes, Facets, Rows, Scatter, Strips
 from penguin_tui.spec import Experiment
 from penguin_tui.table.request import check_fit
 from penguin_tui.tui.actions.running import run, submit
-from penguin_tui.tui.commands import TABLE_PANES, command
+from penguin_tui.tui.commands import TABLE_PANES, Hint, command
 from penguin_tui.tui.panes.paged import PagedPane
 from penguin_tui.tui.panes.results import HISTORY_VIEWS
 from penguin_tui.tui.panes.summary import OVERVIEW
@@ -37,7 +37,13 @@ def _paged(app: Workbench) -> PagedPane:
     return app.summary if app.workspace.focus in TABLE_PANES else app.results
 
 
-@command(_GROUP, "Next view of Summary or Results", "v", hint="view", instant=True)
+@command(
+    _GROUP,
+    "Next view of Summary or Results",
+    "v",
+    hint=Hint("view", 2, ("summary", "results")),
+    instant=True,
+)
 def next_view(app: Workbench) -> None:
     _paged(app).step_view(app.workspace, 1)
 
@@ -47,7 +53,7 @@ def previous_view(app: Workbench) -> None:
     _paged(app).step_view(app.workspace, -1)
 
 
-@command(_GROUP, "Plots of the table", "p", hint="plots", hinted_in=TABLE_PANES)
+@command(_GROUP, "Plots of the table", "p", hint=Hint("plots", 4, TABLE_PANES))
 def plots(app: Workbench) -> None:
     show_plot(app, app.results.chosen.get("plots", ""))
 
@@ -63,6 +69,17 @@ def _after(names: list[str], current: str | None, unlike: str | None = None) -> 
     if not following:
         raise SettingError("there is no other column to step to")
     return following[0]
+
+
+def _axes_hint(app: Workbench) -> str:
+    page = app.results.page(app.workspace)
+    has_axes = page and any(isinstance(f, Scatter | Facets | Strips) for f in page.figures)
+    return "axes" if has_axes else ""
+
+
+def _follow_hint(app: Workbench) -> str:
+    link = _paged(app).link(app.workspace)
+    return {Rows: "rows", Axes: "plot", Experiment: "adopt"}.get(type(link), "")
 
 
 def _step_axis(app: Workbench, side: int) -> None:
@@ -95,12 +112,12 @@ def _step_axis(app: Workbench, side: int) -> None:
     workspace.focus = "results" if workspace.focus in TABLE_PANES else workspace.focus
 
 
-@command(_GROUP, "Next column on the x axis", "x", hint="x axis", hinted_in=("results",))
+@command(_GROUP, "Next column on the x axis", "x", hint=Hint(_axes_hint, 4, ("results",), "x/y"))
 def step_x(app: Workbench) -> None:
     _step_axis(app, 0)
 
 
-@command(_GROUP, "Next column on the y axis", "y", hint="y axis", hinted_in=("results",))
+@command(_GROUP, "Next column on the y axis", "y")
 def step_y(app: Workbench) -> None:
     _step_axis(app, 1)
 
@@ -127,9 +144,13 @@ def history(app: Workbench) -> None:
 
 
 @command(
-    _GROUP, "Pin a run, to compare others with", " ", panes=("results",), hint="pin",
+    _GROUP,
+    "Pin a run, to compare others with",
+    " ",
+    panes=("results",),
+    hint=Hint("pin", 1),
     when=lambda app: app.workspace.showing == "history",
-)  # fmt: skip
+)
 def pin(app: Workbench) -> None:
     history = app.workspace.history
     if runs := history.listed(app.results.view(app.workspace) == HISTORY_VIEWS[1]):
@@ -138,9 +159,12 @@ def pin(app: Workbench) -> None:
 
 
 @command(
-    _GROUP, "Open the rows behind a thing, or adopt it", "enter", panes=("summary", "results"),
-    hint="open",
-)  # fmt: skip
+    _GROUP,
+    "Open the rows behind a thing, or adopt it",
+    "enter",
+    panes=("summary", "results"),
+    hint=Hint(_follow_hint, 2),
+)
 def follow(app: Workbench) -> None:
     workspace, pane = app.workspace, _paged(app)
     link, view = pane.link(workspace), app.results.model_view(workspace)

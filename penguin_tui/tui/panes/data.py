@@ -37,6 +37,7 @@ class ColumnFormat:
         elif table.columns[name].kind == "category":
             sample += self.cells.cat.categories[:_SAMPLE].tolist()
         widest = max((width_of(self.text(value)[: _WIDEST + 1]) for value in sample), default=1)
+        self.least = min(widest, _WIDEST) if self.numeric else min(widest, 6)
         self.width = min(max(widest, width_of(name), 3), _WIDEST)
 
     def text(self, value: object) -> str:
@@ -150,8 +151,8 @@ class DataPane(Pane):
             self.first += 1
         widths = {}
         for name in pinned + free[self.first :]:
-            # A number cut short would read as another, so only text may run off the edge.
-            if room < size(name) and (self._format(name).numeric or room < 8):
+            # A number cut short would read as another, so only names and text may be.
+            if room < min(size(name), max(self._format(name).least, 5) + 2):
                 break
             widths[name] = min(size(name), room) - 2
             room -= widths[name] + 2

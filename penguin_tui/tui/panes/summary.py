@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from penguin_tui.explore.summary import describe
 from penguin_tui.explore.views import SUMMARIES
-from penguin_tui.render.lines import Line, clip, span, wrap
+from penguin_tui.render.grid import draw_grid
+from penguin_tui.render.lines import Line, clip, plain, span, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page
-from penguin_tui.render.tables import draw_grid
 from penguin_tui.report import Grid
 from penguin_tui.tui.panes import within
 from penguin_tui.tui.panes.paged import PagedPane, page_of
@@ -56,12 +56,15 @@ class SummaryPane(PagedPane):
         name, profiles = workspace.cursor_column, workspace.shown.profiles
         title = clip(name, width // 3)
         detail = wrap(f"{title}: {describe(profiles[name])}", width, look.quiet)
-        tall = height >= len(profiles) + 2 + _DETAIL_LINES + 1
-        detail = (detail + [[]] * _DETAIL_LINES)[: _DETAIL_LINES + tall]
+        tall = height > len(profiles) + 1 + _DETAIL_LINES
+        detail = (detail + [[]] * _DETAIL_LINES)[: max(_DETAIL_LINES, height - len(profiles) - 2)]
         detail[0] = [span(title, look.heading), span(detail[0][0].text[len(title) :], look.quiet)]
         at = look.cursor if workspace.focus == self.name else look.selected
         room = height - len(detail) - tall
-        lines = draw_grid(grid, width, room, look, list(profiles).index(name), at)
-        self.page_size, self.foot = max(room - 2, 1), ""
+        pages = len(profiles) >= room
+        lines = draw_grid(grid, width, room + pages, look, list(profiles).index(name), at)
+        # The place among the columns goes in the border, which saves a line.
+        self.page_size, self.foot = max(room - 1, 1), plain(lines[room:])
+        lines = lines[:room]
         self.lines = [*lines, *[[]] * tall, *detail]
         return self.lines

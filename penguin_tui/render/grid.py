@@ -1,4 +1,4 @@
-"""Grids and matrices: numbers on their decimal point, names shortened only as far as needed."""
+"""A table of cells: numbers on their decimal point, names shortened only as far as needed."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from penguin_tui.render.lines import (
     window,
 )
 from penguin_tui.render.look import GAP, LEVELS, Look
-from penguin_tui.report import Bar, Cell, Grid, Label, Matrix, Spark
+from penguin_tui.report import Bar, Cell, Grid, Label, Spark
 
 _BAR_WIDTH = 24
 _WIDEST_TEXT = 100
@@ -65,9 +65,7 @@ class _Column:
         names = [cell.name if isinstance(cell, Label) else cell for cell in self.cells]
         texts = [name for name in names[rows.start : rows.stop] if isinstance(name, str)]
         room = self.width - 2 * any(isinstance(cell, Label) for cell in self.cells)
-        sentences = len(set(texts)) < len(texts) or room > 30 or room >= self.width - 1 > 20
-        short = [clip(text, room) for text in texts] if sentences else shorten(texts, room)
-        shortened = dict(zip(texts, short, strict=True))
+        shortened = dict(zip(texts, shorten(texts, room), strict=True))
         return [fit(self._cell(row, shortened, look), self.width) for row in rows]
 
     def _cell(self, row: int, shortened: dict[str, str], look: Look) -> Line:
@@ -130,7 +128,7 @@ def draw_grid(
     if any(grid.header):
         names = [(right if c.numeric else left)(c.name, c.width) for c in columns]
         lines.append([span((" " * gap).join(names), look.quiet)])
-    rows, footer = _page(len(grid.rows), height and height - len(lines), cursor or 0, look)
+    rows, footer = paged(len(grid.rows), height and height - len(lines), cursor or 0, look)
     drawn = [column.draw(rows, look) for column in columns]
     for row, cells in zip(rows, zip(*drawn, strict=True), strict=True):
         line = [part for cell in cells for part in (span(" " * gap), *cell)][1:]
@@ -140,83 +138,23 @@ def draw_grid(
     return lines + footer
 
 
-def _page(length: int, room: int | None, cursor: int, look: Look) -> tuple[range, list[Line]]:
+def paged(length: int, room: int | None, cursor: int, look: Look) -> tuple[range, list[Line]]:
     if room is None or length <= max(room, 3):
         return range(length), []
     rows = window(length, max(room - 1, 2), cursor)
-    return rows, [[span(f"{rows.start + 1:,}–{rows.stop:,} of {length:,}", look.quiet)]]
+    return rows, [[span(f"{rows.start + 1:,}–{rows.stop:,}/{length:,}", look.quiet)]]
 
 
 def _squeeze(columns: list[_Column], width: int) -> int:
     """Narrow the widest columns, then drop the last ones, until all fit. Returns the gap."""
     if sum(column.width + 2 for column in columns) - 2 <= width:
         return 2
-    columns[0].least = min(columns[0].width, max(columns[0].least, width // 4))
+    columns[0].least = min(columns[0].width, max(columns[0].least, width // 3))
     while len(columns) > 1 and sum(column.least + 1 for column in columns) - 1 > width:
         columns.pop()
     for _ in range(sum(column.width + 1 for column in columns) - 1 - width):
-        max(columns, key=lambda column: column.width - column.least).width -= 1
+        # The first column names the row, so it gives way last unless it is wide.
+        slack = [column.width - column.least for column in columns]
+        keeps_first = any(slack[1:]) and columns[0].width <= width * 3 // 5
+        columns[max(range(keeps_first, len(columns)), key=slack.__getitem__)].width -= 1
     return 1
-
-
-def draw_matrix(
-    matrix: Matrix, width: int, height: int | None, look: Look, cursor: int | None, at: Style
-) -> list[Line]:
-    at_row, at_column = divmod(cursor or 0, max(len(matrix.columns), 1))
-    lines = [[span(clip(matrix.title, width), look.strong)]] if matrix.title else []
-    rows, footer = _page(len(matrix.rows), height and height - len(lines) - 1, at_row, look)
-    row_names, column_names = _names(matrix.rows), _names(matrix.columns)
-    glyphs = 2 * any(isinstance(label, Label) for label in matrix.rows)
-    side = max(width_of(matrix.corner), *(width_of(name) + glyphs for name in row_names))
-    least = max(len(_value_text(matrix, value)) for value in (matrix.values.max(), -1)) + 1
-    least = max(least, 5)
-    widest = max(least, min(max(map(width_of, column_names)), 14) + 1)
-    side = min(side, max(width - widest * len(column_names), min(16, width // 3)), 26)
-    cell = max(least, min(widest, (width - side) // len(column_names)))
-    columns = window(len(column_names), (width - side) // cell, at_column)
-    heads = shorten(column_names[columns.start : columns.stop], cell - 1)
-    lines.append([span(left(matrix.corner, side), look.quiet)])
-    for column, head in zip(columns, heads, strict=True):
-        label = matrix.columns[column]
-        lines[-1].append(
-            span(
-                right(head, cell),
-                look.mark(label.slot)[1] if isinstance(label, Label) else look.quiet,
-            )
-        )
-    largest = float(np.nanmax(np.abs(matrix.values), initial=0)) or 1.0
-    for row, name in zip(
-        rows, shorten(row_names[rows.start : rows.stop], side - glyphs), strict=True
-    ):
-        label = matrix.rows[row]
-        glyph, style = look.mark(label.slot) if isinstance(label, Label) else ("", None)
-        line = [span(left(glyph, glyphs), style), span(left(name, side - glyphs))]
-        for column in columns:
-            value = matrix.values[row, column]
-            chosen = cursor is not None and (row, column) == (at_row, at_column)
-            shade = at if chosen else _shade(matrix, value / largest, row == column, look)
-            line += [span(" "), span(right(_value_text(matrix, value), cell - 1), shade)]
-        lines.append(line)
-    if len(columns) < len(column_names):
-        place = f"columns {columns.start + 1:,}–{columns.stop:,} of {len(column_names):,}"
-        footer = [[*(footer[0] if footer else []), span("  " * bool(footer) + place, look.quiet)]]
-    return lines + footer
-
-
-def _names(labels: Sequence[Label | str]) -> list[str]:
-    return [label.name if isinstance(label, Label) else label for label in labels]
-
-
-def _value_text(matrix: Matrix, value: float) -> str:
-    if not math.isfinite(value) or (value == 0 and matrix.unit != "correlation"):
-        return GAP
-    return format(value, {"count": ",.0f", "share": ".0%", "correlation": "z.2f"}[matrix.unit])
-
-
-def _shade(matrix: Matrix, share: float, on_diagonal: bool, look: Look) -> Style:
-    if not math.isfinite(share) or share == 0:
-        return look.quiet
-    if matrix.diagonal and not on_diagonal:
-        return look.warning
-    colour = look.colour(int(share < 0)) if matrix.unit == "correlation" else "#8b7cf0"
-    return look.tint(colour, round(0.06 + 0.5 * abs(share), 2))
