@@ -14,6 +14,8 @@ from penguin_tui.spec import Source
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Fits use one BLAS thread each; a thread for every core would only spin at start-up.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         command, options = parse(sys.argv[1:] if arguments is None else arguments)
         given = {

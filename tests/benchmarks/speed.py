@@ -1,0 +1,221 @@
+"""Every speed target beside its peer, in one run: python -m tests.benchmarks.speed [PART ...]"""
+
+import compileall
+import os
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+import penguin_tui
+from tests.benchmarks import peers, tables
+from tests.pseudo_terminal import DOWN, PAGE_DOWN, PENGUIN_TUI, RIGHT, Session
+
+RUNS = 7
+PENGUINS = tables.penguins(344)
+SEARCH = ["--raw", "--model", "logistic", "--features", ",".join(peers.NUMBERS + peers.CATEGORIES)]
+SEARCH += [
+    "--numeric",
+    "2",
+    "--categorical",
+    "1",
+    "--missing",
+    "drop",
+    "--cv",
+    "10",
+    "--no-shuffle",
+]
+IMPORTS = """
+import importlib, plotext, penguin_tui.cli.printed
+import sklearn.linear_model, sklearn.tree, sklearn.cluster
+for name in ("run", "train", "search", "cluster"):
+    importlib.import_module(f"penguin_tui.learn.{name}")
+"""
+
+
+@contextmanager
+def ours(*arguments):
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as state,
+        Session([*PENGUIN_TUI, *arguments], XDG_STATE_HOME=state) as session,
+    ):
+        yield session
+
+
+def medians(*measures, runs=RUNS):
+    """Each measure's median, taken in turns so that they share the machine's moods."""
+    rounds = [[measure() for measure in measures] for _ in range(runs)]
+    return [
+        tuple(map(median, zip(*column, strict=True)))
+        if isinstance(column[0], tuple)
+        else median(column)
+        for column in zip(*rounds, strict=True)
+    ]
+
+
+def report(work, mine, peer, theirs, most, unit="s"):
+    digits = 3 if unit == "s" else 1
+    verdict = "met" if mine / theirs <= most else "missed"
+    print(
+        f"| {work} | {mine:.{digits}f} {unit} | {peer} {theirs:.{digits}f} {unit} "
+        f"| {mine / theirs:.3f} | ≤ {most:.3g} | {verdict} |",
+        flush=True,
+    )
+
+
+def time_to(text, start):
+    with start() as session:
+        return session.time_of(text) - session.started
+
+
+def command(*arguments):
+    return peers.timed_inside(IMPORTS, f"assert not penguin_tui.cli.main({list(arguments)!r})")
+
+
+def launch():
+    def to_matrix():
+        with ours() as session:
+            session.time_of("Adelie")
+            session.send("t")
+            trained = session.time_of("98 of 103") - session.started
+            session.drain(0.5)
+            steps = []
+            for key, count in [("+", "96 of 103"), ("-", "98 of 103")] * 3:
+                sent = session.send(key)
+                session.time_of(count)
+                steps.append((session.drain(0.2) or session.arrived) - sent)
+            return trained, median(steps)
+
+    first_rows, bare, (trained, step), script = medians(
+        lambda: time_to("Adelie", ours),
+        lambda: time_to("Adelie", lambda: Session([sys.executable, "-c", peers.BARE_APP])),
+        to_matrix,
+        lambda: time_to("done", lambda: Session([sys.executable, "-c", peers.TREE_SCRIPT])),
+    )
+    report("Launch to first rows", first_rows, "bare app", bare, 1.3)
+    report("Launch, `t`, matrix on screen", trained, "script", script, 1.3)
+    report("`+` to the new result", step, "script", script, 1 / 20)
+
+
+def keys():
+    def cost(start, key):
+        with start() as session:
+            session.time_of("Adelie")
+            session.drain(2)
+            seconds, sizes = [], []
+            for _ in range(7):
+                before, sent = len(session.received), session.send(key)
+                seconds.append(session.drain(0.3) - sent)
+                sizes.append((len(session.received) - before) / 1000)
+            return median(seconds), median(sizes)
+
+    for work, key, most in (("Cursor key", DOWN, 2), ("Page down", PAGE_DOWN, 12)):
+        mine, theirs = cost(ours, key), cost(lambda: Session([peers.program("dv"), PENGUINS]), key)
+        report(work, mine[0], "dv", theirs[0], 1 / 2)
+        report(f"{work}, bytes", mine[1], "limit", most, 1, "KB")
+
+
+def peak_megabytes(pid):
+    status = dict(line.split(":") for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return int(status["VmHWM"].split()[0]) / 1000
+
+
+def million():
+    path = tables.penguins(1_000_000)
+
+    def sort(session):
+        session.send(RIGHT * 2)
+        session.drain(1.5)
+        sent = session.send("]")
+        return session.time_of(tables.LONGEST_BILL) - sent
+
+    def mine():
+        with ours(path) as session:
+            loaded = session.time_of("1,000,000 rows")
+            summarised = session.time_of("1,000,000 values")
+            session.drain(1.5)
+            memory = peak_megabytes(session.pid)
+            return loaded - session.started, memory, sort(session), summarised - loaded
+
+    def visidata():
+        with Session([peers.program("vd"), "-N", path]) as session:
+            session.wait_for("1000000 rows")
+            opened = session.arrived - session.started
+            session.drain(1)
+            memory, sent = peak_megabytes(session.pid), session.send("I")
+            return opened, memory, session.drain(2, most=300) - sent
+
+    def dataframe_textual():
+        with Session([peers.program("dv"), path]) as session:
+            session.time_of("Adelie")
+            session.drain(2)
+            return sort(session)
+
+    (opened, memory, sorted_, summarised), vd, dv = medians(
+        mine, visidata, dataframe_textual, runs=3
+    )
+    report("Open 1,000,000 rows", opened, "vd", vd[0], 1 / 4)
+    report("The screen's peak memory", memory, "vd", vd[1], 1 / 2, "MB")
+    report("Sort them", sorted_, "dv", dv, 1 / 2)
+    report("Summarise them", summarised, "vd", vd[2], 1 / 20)
+    read, plain = medians(
+        lambda: peers.timed_inside("from penguin_tui import load", f"load({str(path)!r})"),
+        lambda: peers.timed_inside("import pandas", f"pandas.read_csv({str(path)!r})"),
+    )
+    report("Read them", read, "2 × `read_csv` + 0.1 =", 2 * plain + 0.1, 1)
+
+
+def in_workbench(arguments, key, first_text):
+    """Seconds to a first result and to the last, after one run of another kind."""
+    with ours(*arguments) as session:
+        session.time_of("Adelie")
+        session.send("t")
+        session.drain(2)
+        sent = session.send(key)
+        first = session.time_of(first_text) - sent
+        return first, (session.drain(1, most=120) or session.arrived) - sent
+
+
+def models():
+    (_, screen), printed, plain = medians(
+        lambda: in_workbench(SEARCH, "s", "Ranking"),
+        lambda: command("search", *SEARCH),
+        lambda: peers.timed_inside(peers.SEARCH_SETUP, peers.SEARCH),
+        runs=5,
+    )
+    report("Search 45 subsets × 10 folds, on screen", screen, "plain", plain, 1 / 3)
+    report("The same as a command", printed, "plain", plain, 1 / 2)
+    splits, plain_splits, elbow, plain_elbow = medians(
+        lambda: command("train", "--seed", "0", "--repeats", "100", "--json"),
+        lambda: peers.timed_inside(peers.TREE_SETUP, peers.SPLITS),
+        lambda: command("cluster", "--json"),
+        lambda: peers.timed_inside(peers.ELBOW_SETUP, peers.ELBOW),
+    )
+    report("100 splits of a tree", splits, "plain", plain_splits, 1 / 3)
+    report("Elbow, k = 1 to 10, 25 starts", elbow, "plain", plain_elbow, 1 / 2)
+
+
+def leaderboard():
+    (first, whole), lazy = medians(
+        lambda: in_workbench([], "b", "Leaderboard"),
+        lambda: peers.timed_inside(peers.LAZY_SETUP, peers.LAZY, peers.program("python")),
+        runs=3,
+    )
+    report("Leaderboard and ceiling, on screen", whole, "lazypredict", lazy, 1 / 5)
+    report("Its first row", first, "lazypredict", lazy, 1 / 40)
+
+
+def main():
+    parts = {part.__name__: part for part in (launch, keys, million, models, leaderboard)}
+    compileall.compile_dir(os.path.dirname(penguin_tui.__file__), quiet=1)  # as an installer would
+    print(f"{psutil.cpu_count()} cores, Python {sys.version.split()[0]}\n")
+    print("| work | penguin-tui | peer | ratio | target | |\n| --- | --- | --- | --- | --- | --- |")
+    for name in sys.argv[1:] or parts:
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+"""Seeded tables for the benchmarks, written once to a cache folder."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from platformdirs import user_cache_path
+
+DATA = Path(__file__).parents[2] / "data"
+CACHE = user_cache_path("penguin-tui-benchmarks", ensure_exists=True)
+LONGEST_BILL = "987.6"
+
+
+def _cached(name, make):
+    path = CACHE / f"{name}.csv"
+    if not path.exists():
+        make(np.random.default_rng(0)).to_csv(path.with_suffix(".part"), index=False)
+        path.with_suffix(".part").rename(path)
+    return path
+
+
+def penguins(rows):
+    """Resampled birds with noise on their measurements, and one bill that a sort must find."""
+
+    def make(rng):
+        frame = pd.read_csv(DATA / "penguins.csv").sample(rows, replace=True, random_state=0)
+        for name, noise, decimals in (
+            ("bill_length_mm", 1.5, 1),
+            ("bill_depth_mm", 0.6, 1),
+            ("flipper_length_mm", 3, 0),
+            ("body_mass_g", 150, 0),
+        ):
+            frame[name] = (frame[name] + rng.normal(0, noise, rows)).round(decimals)
+        frame.iloc[rows // 2, 2] = float(LONGEST_BILL)
+        return frame
+
+    return DATA / "penguins.csv" if rows == 344 else _cached(f"penguins-{rows}", make)
+
+
+def with_more_columns(name, rows, more):
+    def make(rng):
+        return pd.concat([pd.read_csv(penguins(rows)), more(rng)], axis=1)
+
+    return _cached(name, make)
+
+
+def wide():
+    """10,000 rows of 500 columns."""
+    return with_more_columns(
+        "wide",
+        10_000,
+        lambda rng: pd.DataFrame(rng.normal(size=(10_000, 492)).round(3)).add_prefix("v"),
+    )
+
+
+def texty():
+    """100,000 rows with identifiers, sentences and a category of 5,000 values."""
+
+    def more(rng):
+        rows, words = 100_000, np.array([f"word{n}" for n in range(3000)])
+        return pd.DataFrame(
+            {
+                "id": [f"ID-{n:07}" for n in rng.permutation(rows)],
+                "town": rng.choice([f"town {n}" for n in range(5000)], rows),
+                "comment": [" ".join(row) for row in rng.choice(words, (rows, 25))],
+                "title": [", ".join(row) for row in rng.choice(words, (rows, 4))],
+            }
+        )
+
+    return with_more_columns("texty", 100_000, more)
