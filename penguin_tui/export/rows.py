@@ -1,31 +1,16 @@
 """Rows as CSV or Parquet, with any predictions or clusters beside them."""
 
 import re
-from collections.abc import Iterable
 
 import pandas as pd
 
-from penguin_tui.report import Classes, Ints, Outcomes
+from penguin_tui.report import Ints, Outcomes
+from penguin_tui.table.outcomes import outcome_frame
 from penguin_tui.table.table import Table
 
 ROW_SUFFIXES = (".csv", ".parquet")
 _FORMULA = re.compile(r"[\t\r]|\s*[=@+-]")
 _HARMLESS = re.compile(r"\s*[+-]*([$€£]?[\d.,\s]*([eE][+-]?\d+)?[%$€£]?|inf|Inf)")
-
-
-def outcome_frame(outcomes: Outcomes | None, taken: Iterable[str]) -> pd.DataFrame:
-    """Outcomes indexed by position, named apart from the table's own columns."""
-    if outcomes is None:
-        return pd.DataFrame()
-    taken, columns = set(taken), {}
-    for name, values in outcomes.columns.items():
-        while name in taken:
-            name += "_"
-        if isinstance(values, Classes):
-            columns[name] = pd.Categorical.from_codes(values.codes, [c.name for c in values.labels])
-        else:
-            columns[name] = values
-    return pd.DataFrame(columns, index=outcomes.positions)
 
 
 def rows_frame(table: Table, positions: Ints, outcomes: Outcomes | None) -> pd.DataFrame:

@@ -41,12 +41,12 @@ def report_by_group(
     summary: Callable[[Report], dict[str, Cell]],
     on_progress: OnProgress,
 ) -> Report:
-    groups = list(_groups(selection, experiment.by))
+    groups = list(groups_of(selection, experiment.by))
     results: dict[Key, Report | str] = {}
     for done, (key, positions) in enumerate(groups):
 
         def tell(progress: Progress, key: Key = key, done: int = done) -> None:
-            on_progress(Progress(f"{progress.what}: {_name(key)}", done, len(groups)))
+            on_progress(Progress(f"{progress.what}: {group_name(key)}", done, len(groups)))
 
         asked = experiment if done < _MOST_IN_DETAIL else replace(experiment, views=())
         try:
@@ -59,9 +59,13 @@ def report_by_group(
     if not reports:
         key, reason = next(iter(results.items()))
         alike = len(set(results.values())) == 1
-        raise SettingError(str(reason) if alike else f"no group works; in {_name(key)}, {reason}")
+        raise SettingError(
+            str(reason) if alike else f"no group works; in {group_name(key)}, {reason}"
+        )
 
-    failures = [f"{_name(key)}: {why}." for key, why in results.items() if isinstance(why, str)]
+    failures = [
+        f"{group_name(key)}: {why}." for key, why in results.items() if isinstance(why, str)
+    ]
     grid = _grid(selection, experiment, groups, {key: summary(one) for key, one in reports.items()})
     filtered = selection.total - len(selection.positions)
     account = f"{words.count(selection.total, 'row')}: {len(selection.positions):,} in groups"
@@ -84,7 +88,7 @@ def report_by_group(
     )
 
 
-def _groups(selection: Selection, by: tuple[str, ...]) -> Iterator[tuple[Key, Ints]]:
+def groups_of(selection: Selection, by: tuple[str, ...]) -> Iterator[tuple[Key, Ints]]:
     """Groups in sorted order. Rows with a gap in a column make a group of their own."""
     columns = [selection.classes(name).take(selection.positions) for name in by]
     numbers = np.zeros(len(selection.positions), dtype=np.intp)
@@ -101,7 +105,7 @@ def _groups(selection: Selection, by: tuple[str, ...]) -> Iterator[tuple[Key, In
         yield key, selection.positions[rows]
 
 
-def _name(key: Key) -> str:
+def group_name(key: Key) -> str:
     return ", ".join(label.name if label else _NO_VALUE for label in key)
 
 
@@ -109,7 +113,7 @@ def _headline(experiment: Experiment, groups: int, reports: dict[Key, Report]) -
     headline = f"{words.count(groups, 'group')} by {words.listing(experiment.by)}"
     if failed := groups - len(reports):
         headline += f", of which {failed:,} cannot be fitted"
-    scores = [f"{_name(key)} {one.score.text}" for key, one in reports.items() if one.score]
+    scores = [f"{group_name(key)} {one.score.text}" for key, one in reports.items() if one.score]
     return f"{headline}: {'; '.join(scores)}." if 0 < len(scores) <= 4 else f"{headline}."
 
 
@@ -128,7 +132,7 @@ def _grid(
         (*(label or _NO_VALUE for label in key), *map(summaries.get(key, {}).get, columns))
         for key, _ in groups
     )
-    links = tuple(Rows(_name(key), rows[rows < len(selection.source)]) for key, rows in groups)
+    links = tuple(Rows(group_name(key), rows[rows < len(selection.source)]) for key, rows in groups)
     return Grid("By group", (*experiment.by, *columns), rows, links=links)
 
 
@@ -140,7 +144,7 @@ def _details(reports: dict[Key, Report]) -> Iterator[View]:
         figures: list[Figure] = []
         for key, report in shown:
             if (own := report.view(name)) and own.figures:
-                figures += [Prose((f"{_name(key)}: {report.headline}",)), *own.figures]
+                figures += [Prose((f"{group_name(key)}: {report.headline}",)), *own.figures]
         if figures and len(shown) < len(reports):
             figures.append(Prose((f"The first {len(shown)} groups; filter for others.",), "quiet"))
         yield View("Groups" if name == "Overview" else name, tuple(figures) or None, page.help)
@@ -151,7 +155,7 @@ def _by_sentence(said: dict[Key, tuple[str, ...]]) -> tuple[str, ...]:
     groups: dict[str, list[str]] = {}
     for key, sentences in said.items():
         for sentence in sentences:
-            groups.setdefault(sentence, []).append(_name(key))
+            groups.setdefault(sentence, []).append(group_name(key))
     return tuple(
         sentence if len(names) == len(said) else f"{words.listing(names)}: {sentence}"
         for sentence, names in groups.items()

@@ -44,7 +44,7 @@ _DOMINANT_SHARE = 0.9
 
 def report(selection: Selection, experiment: Experiment, on_progress: OnProgress) -> Report:
     data = prepare(selection, experiment)
-    found = _find(selection, data, experiment, on_progress)
+    found = find_clusters(selection, data, experiment, on_progress)
     silhouette = found.silhouette
     text = f"k = {found.k}" + ("" if math.isnan(silhouette) else f", silhouette {silhouette:.2f}")
     return Report(
@@ -65,10 +65,11 @@ def summary(report: Report) -> dict[str, Cell]:
     return cells | {"ARI": data["against"] and round(data["against"]["ari"], 3)}
 
 
-def _find(
+def find_clusters(
     selection: Selection, data: Dataset, experiment: Experiment, on_progress: OnProgress
 ) -> Clusters:
-    known = _known(selection, data, experiment.against)
+    against = None if experiment.against in experiment.by else experiment.against
+    known = _known(selection, data, against)
     on_progress(Progress("Clustering"))
     encoder, x = fit_encoder(data, data.x, experiment.scale)
     key = data.names, experiment.scale, digest(data.positions)

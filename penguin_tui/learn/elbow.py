@@ -93,10 +93,13 @@ def _step(x: Floats, judged: Ints, distances: Floats, k: int) -> tuple[Clusterin
     return clustering, float(silhouettes(distances, clustering.codes[judged]).mean())
 
 
-def _k_means(x: Floats, k: int, centres: Floats | None = None) -> Clustering:
+def k_means_for(k: int, centres: Floats | None = None) -> KMeans:
     if centres is not None:
-        model = KMeans(k, init=centres, n_init=1, random_state=0)
-    else:  # every start of one cluster ends at the mean
-        model = KMeans(k, n_init=STARTS if k > 1 else 1, random_state=0)
-    model.fit(x)
+        return KMeans(k, init=centres, n_init=1, random_state=0)
+    # Every start of one cluster ends at the mean.
+    return KMeans(k, n_init=STARTS if k > 1 else 1, random_state=0)
+
+
+def _k_means(x: Floats, k: int, centres: Floats | None = None) -> Clustering:
+    model = k_means_for(k, centres).fit(x)
     return Clustering(model.cluster_centers_, model.labels_, float(model.inertia_))

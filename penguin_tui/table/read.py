@@ -62,9 +62,12 @@ def preview(source: Source, rows: int) -> Table | None:
 
 
 def from_frame(
-    frame: pd.DataFrame, name: str = "table", kinds: Iterable[tuple[str, Kind]] = ()
+    frame: pd.DataFrame,
+    name: str = "table",
+    kinds: Iterable[tuple[str, Kind]] = (),
+    like: Mapping[str, Column] | None = None,
 ) -> Table:
-    table = _build(name, frame_grid(frame, Layout("")), Source(kinds=tuple(kinds)), {})
+    table = _build(name, frame_grid(frame, Layout("")), Source(kinds=tuple(kinds)), like or {})
     return replace(table, source=None)
 
 

@@ -7,10 +7,10 @@ from typing import Any, Literal
 import numpy as np
 
 from penguin_tui.explore.subset import Selection, Subset
-from penguin_tui.export.rows import outcome_frame
 from penguin_tui.report import Ints, Progress, Report, Rows
 from penguin_tui.spec import Experiment, Kind
 from penguin_tui.table.filters import matching_rows
+from penguin_tui.table.outcomes import outcome_frame
 from penguin_tui.table.roles import starting_experiment, suggested_target
 from penguin_tui.table.table import Column, Table
 from penguin_tui.tui.background import Background
