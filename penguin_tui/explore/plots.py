@@ -26,7 +26,7 @@ from penguin_tui.report import (
 MOST_COLOURS = 30
 _MOST_STRIPS = 30
 _MOST_PAIRS = 100
-_BINS = 30
+_BINS = 23
 
 
 def _colour(selection: Selection) -> Classes | Ramp | None:

@@ -61,7 +61,7 @@ def profile(column: Column, cells: pd.Series) -> Profile:
         return Profile(column, 0, len(cells), 0)
     distinct = 1 + int(np.count_nonzero(values[1:] != values[:-1]))
     amounts = values.astype(np.float64, copy=False)
-    steps = np.linspace(0, 1, min(_SHAPE_BINS, max(distinct, 2) * 2 - 1) + 1)[1:-1]
+    steps = np.linspace(0, 1, min(_SHAPE_BINS, distinct * 2 - 1) + 1)[1:-1]
     cuts = np.searchsorted(amounts, amounts[0] * (1 - steps) + amounts[-1] * steps)
     shape = tuple(np.diff([0, *cuts, size]).tolist())
     if column.kind == "date":

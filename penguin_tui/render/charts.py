@@ -22,7 +22,12 @@ def draw_curves(curves: Curves, width: int, height: int, look: Look) -> list[Lin
         for index, series in enumerate(drawn)
     }
     keys: list[Key] = [
-        (marks.get(series, ("┄", look.quiet)), series.name)
+        (
+            ("─", look.accent)
+            if drawn == [series] and series.style == "line"
+            else marks.get(series, ("┄", look.quiet)),
+            series.name,
+        )
         for series in curves.series
         if series.name and len(curves.series) > 1
     ]

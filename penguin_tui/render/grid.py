@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Sequence
+from copy import copy
+from itertools import accumulate
 
 import numpy as np
 from rich.style import Style
@@ -25,6 +27,7 @@ from penguin_tui.report import Bar, Cell, Grid, Label, Spark
 _BAR_WIDTH = 24
 _WIDEST_TEXT = 100
 _SHORTEST_NAME = 9
+_WIDEST_RANGE = 14
 
 
 def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
@@ -36,7 +39,7 @@ def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
         decimals = max(0, 3 - max(0, math.floor(math.log10(max(sizes)))))
         if all(value % 1 == 0 for value in values):
             return [words.number(value) for value in values]
-        if min(sizes) * 10**decimals >= 100 or 0.05 <= max(sizes) <= 1:
+        if min(sizes) * 10**decimals >= (10 if decimals > 2 else 100):
             return [f"{value:z.{decimals}f}" for value in values]
     texts = [words.number(value, 3) for value in values]
     tails = [len(text) - text.index(".") if "." in text else 0 for text in texts]
@@ -60,6 +63,13 @@ class _Column:
         widths = [_natural_width(cell) for cell in cells]
         self.width = min(max(width_of(name), number_width, *widths, 1), _WIDEST_TEXT)
         self.least = min(self.width, max(number_width, _SHORTEST_NAME))
+        # A range such as `97.0 to 99.5` must not be cut.
+        if self.width <= _WIDEST_RANGE and any(
+            isinstance(c, str) and c[-1:].isdigit() for c in cells
+        ):
+            self.least = self.width
+        elif any(isinstance(cell, Label) for cell in cells):
+            self.least = min(self.width, _SHORTEST_NAME + 2)
 
     def draw(self, rows: range, look: Look) -> list[Line]:
         names = [cell.name if isinstance(cell, Label) else cell for cell in self.cells]
@@ -118,24 +128,37 @@ def spark(cell: Spark, width: int) -> str:
 def draw_grid(
     grid: Grid, width: int, height: int | None, look: Look, cursor: int | None, at: Style
 ) -> list[Line]:
-    """With a height, only the page of rows that holds the cursor."""
-    columns = [
+    """Columns that do not fit go on in a block below. With a height, only the cursor's page."""
+    first, *rest = (
         _Column(name, [row[index] for row in grid.rows], grid.formats.get(name, ""))
         for index, name in enumerate(grid.header)
-    ]
-    gap = _squeeze(columns, width)
+    )
     lines = [[span(clip(grid.title, width), look.strong)]] if grid.title else []
-    if any(grid.header):
-        names = [(right if c.numeric else left)(c.name, c.width) for c in columns]
-        lines.append([span((" " * gap).join(names), look.quiet)])
-    rows, footer = paged(len(grid.rows), height and height - len(lines), cursor or 0, look)
-    drawn = [column.draw(rows, look) for column in columns]
-    for row, cells in zip(rows, zip(*drawn, strict=True), strict=True):
-        line = [part for cell in cells for part in (span(" " * gap), *cell)][1:]
-        if row in grid.strong:
-            line = restyle(line, look.strong)
-        lines.append(restyle(line, at) if row == cursor else line)
+    rows, footer = paged(len(grid.rows), height and height - len(lines) - 1, cursor or 0, look)
+    while True:
+        columns = [copy(first), *rest]
+        gap = _squeeze(columns, width)
+        rest = rest[len(columns) - 1 :]
+        names = [(right if c.numeric else left)(_heading(c, columns), c.width) for c in columns]
+        lines += [[span((" " * gap).join(names), look.quiet)]] * any(grid.header)
+        drawn = [column.draw(rows, look) for column in columns]
+        for row, cells in zip(rows, zip(*drawn, strict=True), strict=True):
+            line = [part for cell in cells for part in (span(" " * gap), *cell)][1:]
+            line = restyle(line, look.strong) if row in grid.strong else line
+            lines.append(restyle(line, at) if row == cursor else line)
+        has_room = height is None or len(lines) + len(footer) + len(rows) + 2 <= height
+        if not (rest and has_room and len(columns) > 1):
+            break
+    if rest:
+        more = f"{words.listing([column.name for column in rest], 3)}: z makes room"
+        footer = [[*(footer[0] if footer else []), span("  " * bool(footer) + more, look.quiet)]]
     return lines + footer
+
+
+def _heading(column: _Column, columns: Sequence[_Column]) -> str:
+    """Its name, cut so that it differs from the others cut alike."""
+    names = [each.name for each in columns if width_of(each.name) > column.width]
+    return dict(zip(names, shorten(names, column.width), strict=True)).get(column.name, column.name)
 
 
 def paged(length: int, room: int | None, cursor: int, look: Look) -> tuple[range, list[Line]]:
@@ -150,8 +173,8 @@ def _squeeze(columns: list[_Column], width: int) -> int:
     if sum(column.width + 2 for column in columns) - 2 <= width:
         return 2
     columns[0].least = min(columns[0].width, max(columns[0].least, width // 3))
-    while len(columns) > 1 and sum(column.least + 1 for column in columns) - 1 > width:
-        columns.pop()
+    ends = accumulate(column.least + 1 for column in columns)
+    del columns[max(sum(end <= width + 1 for end in ends), 1) :]
     for _ in range(sum(column.width + 1 for column in columns) - 1 - width):
         # The first column names the row, so it gives way last unless it is wide.
         slack = [column.width - column.least for column in columns]

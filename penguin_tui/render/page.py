@@ -25,6 +25,7 @@ from penguin_tui.report import (
 )
 
 _NARROWEST_PLOT = 34
+_SLIM_TABLE = 22
 _LOWEST_PLOT = 9
 _ROOMY_PLOT = 14
 _PRINTED_PLOT = 20
@@ -93,6 +94,8 @@ class Painter:
         tables = [figure for figure in texts if not isinstance(figure, Prose)]
         side = self._side_width(page, tables, width) if tables else None
         rest = width - (side or 0) - _GUTTER
+        if side == _SLIM_TABLE and len(plots) > 1:
+            side = None
         if side and (len(plots) == 1 or (room or 0) >= len(plots) * _ROOMY_PLOT):
             columns = (
                 self._texts(page, texts, side, room, True),
@@ -115,8 +118,10 @@ class Painter:
 
     def _side_width(self, page: Page, tables: Sequence[Figure], width: int) -> int | None:
         """The width of tables that stand beside a plot, or None if they must go above it."""
-        most = width - _NARROWEST_PLOT - _GUTTER
         natural = max(block_width(self._figure(page, table, 200, 30)) for table in tables)
+        if natural <= _SLIM_TABLE and 0 <= width - 2 * _SLIM_TABLE - _GUTTER < _NARROWEST_PLOT // 2:
+            return _SLIM_TABLE  # a plot that is narrow but tall says more than a flat one
+        most = width - _NARROWEST_PLOT - _GUTTER
         if all(isinstance(table, Matrix) for table in tables):  # their names can shorten
             least = max(
                 18 + 5 * len(table.columns) for table in tables if isinstance(table, Matrix)

@@ -18,7 +18,7 @@ from penguin_tui.render.look import Look
 from penguin_tui.tui.panes import FAR, within
 from penguin_tui.words import inert, sentence
 
-_MOST_SUGGESTIONS = 6
+_MOST_SUGGESTIONS = 5
 
 
 class Editor:
@@ -147,7 +147,7 @@ class Prompt(Dialog):
             else wrap(self.help, width, look.quiet) * bool(self.help)
         )
         padding: list[Line] = [[]] * (room - len(lines))
-        return [*padding, *lines, self.editor.draw(width, look), *message][-height:]
+        return [self.editor.draw(width, look), *message, *lines, *padding][:height]
 
 
 @dataclass(frozen=True)

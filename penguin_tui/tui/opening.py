@@ -13,7 +13,7 @@ from penguin_tui.table.filters import parse_filter
 from penguin_tui.table.read import preview, read_table, with_kind
 from penguin_tui.table.request import check_fit, experiment_for
 from penguin_tui.table.table import Table
-from penguin_tui.tui.form import with_target
+from penguin_tui.tui.form.fields import with_target
 from penguin_tui.tui.history import History
 from penguin_tui.tui.store import Store, Stored, data_digest
 from penguin_tui.tui.workspace import Arrangement, Workspace, opening_experiment

@@ -15,7 +15,7 @@ from penguin_tui.tui.actions.table import toggled
 from penguin_tui.tui.actions.views import show_plot, show_summary
 from penguin_tui.tui.commands import TABLE_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker
-from penguin_tui.tui.form import features_field, with_target
+from penguin_tui.tui.form.fields import features_field, with_target
 
 if TYPE_CHECKING:
     from penguin_tui.tui.app import Workbench

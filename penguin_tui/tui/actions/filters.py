@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from penguin_tui.tui.app import Workbench
 
 _GROUP = "Filters"
-_FORMS = "Forms: x > 4000   x == a   x in a, b   x contains a   x is missing"
+_FORMS = "Forms: x > 4000 · x == a · x in a, b · x contains a · x is missing"
 
 
 def _keep(app: Workbench, filters: Iterable[str]) -> None:

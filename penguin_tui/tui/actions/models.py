@@ -10,7 +10,9 @@ from penguin_tui.spec import Action, Experiment
 from penguin_tui.tui.actions.running import change, run
 from penguin_tui.tui.commands import MODEL_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker, Prompt
-from penguin_tui.tui.form import TEST_FILE, Field, main_field, with_action
+from penguin_tui.tui.form.field import Field
+from penguin_tui.tui.form.fields import main_field, with_action
+from penguin_tui.tui.form.validation import TEST_FILE
 from penguin_tui.tui.paths import path_completions
 from penguin_tui.tui.what_if import WhatIf
 
@@ -43,7 +45,7 @@ def _main_label(app: Workbench) -> str:
     if workspace.showing != "model":
         return ""
     field = main_field(workspace.table, _one_model(workspace.experiment))
-    return field.label.lower() if field else ""
+    return "" if field is None else field.label.lower() if field.label[1:] else field.label
 
 
 def _step_main_setting(app: Workbench, step: int) -> None:

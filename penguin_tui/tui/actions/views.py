@@ -73,7 +73,10 @@ def _after(names: list[str], current: str | None, unlike: str | None = None) -> 
 
 def _axes_hint(app: Workbench) -> str:
     page = app.results.page(app.workspace)
-    has_axes = page and any(isinstance(f, Scatter | Facets | Strips) for f in page.figures)
+    has_axes = page and any(
+        isinstance(f, Facets | Strips) or (isinstance(f, Scatter) and not f.guide)
+        for f in page.figures
+    )
     return "axes" if has_axes else ""
 
 

@@ -2,7 +2,8 @@
 
 from penguin_tui.render.lines import Line, clip, left, span, window, wrap
 from penguin_tui.render.look import Look
-from penguin_tui.tui.form import Field, fields_of
+from penguin_tui.tui.form.field import Field
+from penguin_tui.tui.form.fields import fields_of
 from penguin_tui.tui.panes import Pane, within
 from penguin_tui.tui.workspace import Workspace
 

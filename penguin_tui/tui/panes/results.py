@@ -52,7 +52,7 @@ class ResultsPane(PagedPane):
         if workspace.showing == "model":
             return self._model_page(workspace)
         explorer, selection = PLOTS[name], workspace.selection(workspace.subset)
-        headline = "" if workspace.live else _INVITATION
+        headline = _INVITATION * (not workspace.live and name == "Scatter")
         key = (
             name,
             headline,

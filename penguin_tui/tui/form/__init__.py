@@ -1,0 +1,1 @@
+"""The Model pane's form."""
