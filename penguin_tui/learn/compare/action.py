@@ -36,7 +36,7 @@ _VERDICTS: dict[Verdict, str] = {
 def report(selection: Selection, experiment: Experiment, on_progress: OnProgress) -> Report:
     evidence = hold(selection, experiment, on_progress, _so_far)
     board, ceiling = evidence.board, estimate(evidence)
-    ranking, interval = _so_far(board), ceiling_text(ceiling, board.classes)
+    ranking, interval = _so_far(board), ceiling_text(ceiling.low, ceiling.high, board.classes)
     score = ranking.score
     if score and experiment.by:  # the groups' headline is made of these
         score = replace(score, text=f"{score.text}, ceiling {interval}")
@@ -45,18 +45,18 @@ def report(selection: Selection, experiment: Experiment, on_progress: OnProgress
         headline=f"Best: {_best(board)}. Ceiling {interval}: {_VERDICTS[ceiling.verdict]}.",
         views=(*ranking.views, ceiling_view(evidence, ceiling)),
         checks=tuple(_checks(board, ceiling)),
-        data={**ranking.data, "ceiling": vars(ceiling).copy()},
+        data={**ranking.data, "ceiling": vars(ceiling) | {"reach": ceiling.reach._asdict()}},
         score=score,
     )
 
 
 def summary(report: Report) -> dict[str, Cell]:
-    best, ceiling = report.data["leaderboard"][0], Ceiling(**report.data["ceiling"])
+    best, ceiling = report.data["leaderboard"][0], report.data["ceiling"]
     classes = "accuracy" in best
     return {
         "best": format(best["accuracy" if classes else "r2"], metrics.score_format(classes)),
-        "ceiling": ceiling_text(ceiling, classes),
-        "verdict": ceiling.verdict,
+        "ceiling": ceiling_text(ceiling["low"], ceiling["high"], classes),
+        "verdict": ceiling["verdict"],
         "rows": report.data["rows"]["used"],
         "model": best["model"],
     }

@@ -4,7 +4,6 @@ import time
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -15,6 +14,7 @@ from scipy.special import softmax
 from penguin_tui.errors import SettingError
 from penguin_tui.learn import metrics
 from penguin_tui.learn.compare.contenders import Contender
+from penguin_tui.learn.compare.costs import expected_seconds
 from penguin_tui.learn.compare.probes import telling_order
 from penguin_tui.learn.encode import Fold, encode
 from penguin_tui.learn.evaluate import probabilities_of
@@ -26,6 +26,7 @@ from penguin_tui.report import Floats, Ints, OnProgress, Progress
 
 OUT_OF_TIME = "the time budget ran out"
 _KEPT_CELLS = 30_000_000
+_WORTH_WORKERS = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,14 +71,10 @@ class Bench:
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_kept": {}}  # quicker to make again than to send
 
-    @cached_property
-    def inputs(self) -> int:
-        return self._fold(self.plan.seeds[0], 0, scaled=True).x_train.shape[1]
-
     def race(
         self, contenders: list[Contender], deadline: float, on_progress: OnProgress, what: str
     ) -> Generator[Result | Failure, None, None]:
-        """Each contender's outcome, in order. Probes and halves need only the first round."""
+        """Each contender's outcome, in order. It stops between two fits."""
         done = 0
 
         def pulse(_: Progress) -> None:
@@ -88,14 +85,15 @@ class Bench:
         jobs = [
             [
                 (contender, seed, number)
-                for seed in self.plan.seeds[: None if contender.experiment else 1]
+                for seed in contender.seeds(self.plan)
                 for number in range(len(self.splits))
             ]
             for contender in contenders
         ]
         every = [job for own in jobs for job in own]
+        heavy = sum(expected_seconds(one, self.plan) for one in contenders) > _WORTH_WORKERS
         try:
-            with closing(ordered_map(self._try, every, what, pulse, len(jobs) > 1)) as fits:
+            with closing(ordered_map(self._try, every, what, pulse, heavy)) as fits:
                 for contender, own in zip(contenders, jobs, strict=True):
                     outcome = self._outcome(contender, list(islice(fits, len(own))))
                     done += 1

@@ -1,20 +1,17 @@
-"""Which models enter, what each should cost, and how many rows a time budget affords."""
+"""Which models enter the leaderboard, and under what names."""
 
 import math
 from dataclasses import dataclass, replace
 
 from penguin_tui.errors import PenguinError
-from penguin_tui.learn.pipeline import Learner, learner_for, most_levels
+from penguin_tui.learn.pipeline import Learner, learner_for
 from penguin_tui.learn.prepare import Dataset
 from penguin_tui.learn.splits import Plan
 from penguin_tui.registry import MODELS, Value
 from penguin_tui.spec import Experiment
 
-_SAMPLES = (200_000, 100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000)
-_BOARD_SHARE = 0.5
-"""Of the budget. The rest is for the ceiling, and for machines slower than the estimates."""
-_QUADRATIC = ("svm", "knn")
-_QUADRATIC_SHARE = 0.1
+_LARGE_TABLE = 20_000
+_MORE_ROUNDS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +27,15 @@ class Contender:
     most_rows: int | None = None
     """It trains on no more rows than this."""
 
+    def seeds(self, plan: Plan) -> range:
+        """Only a score on the leaderboard needs more rounds than the first."""
+        return plan.seeds if self.experiment else plan.seeds[:1]
+
 
 def contenders_for(data: Dataset, experiment: Experiment) -> tuple[list[Contender], dict[str, str]]:
     """The registry's contenders and the user's attempts, and why any of those cannot enter."""
     entries = [
-        (model.name, tuple(sorted(_in_target_units(data, model.name, dict(params)).items())))
+        (model.name, tuple(sorted(_suited(data, model.name, dict(params)).items())))
         for model in MODELS.values()
         if experiment.task in model.estimators
         for params in model.contenders
@@ -59,13 +60,17 @@ def target_unit(data: Dataset) -> float:
     return float(f"1e{round(math.log10(data.y.std() or 1))}")
 
 
-def _in_target_units(data: Dataset, model: str, params: dict[str, Value]) -> dict[str, Value]:
-    """SVR's defaults suit a target whose spread is about 1, and learn nothing of grams."""
-    if model != "svm" or data.labels or (unit := target_unit(data)) == 1:
-        return params
-    penalty = params.get("C", 1.0)
-    assert isinstance(penalty, float)
-    return params | {"C": penalty * unit, "epsilon": unit / 10}
+def _suited(data: Dataset, model: str, params: dict[str, Value]) -> dict[str, Value]:
+    """Settings that depend on the table."""
+    rounds, penalty = params.get("max_iter"), params.get("C", 1.0)
+    # On so many rows boosting stops by itself once it no longer gains.
+    if model == "boosting" and isinstance(rounds, int) and len(data) >= _LARGE_TABLE:
+        return params | {"max_iter": rounds * _MORE_ROUNDS}
+    # SVR's defaults suit a target whose spread is about 1, and learn nothing of grams.
+    unit = 1 if data.labels else target_unit(data)
+    if model == "svm" and isinstance(penalty, float) and unit != 1:
+        return params | {"C": penalty * unit, "epsilon": unit / 10}
+    return params
 
 
 def _short_name(run: Experiment) -> str:
@@ -77,61 +82,3 @@ def _short_name(run: Experiment) -> str:
         shown = f"{value:g}" if isinstance(value, float) else str(value)
         parts += [label if len(label) == 1 else label.split()[0].lower(), shown]
     return " ".join(parts)
-
-
-def expected_seconds(contender: Contender, plan: Plan, rows: int | None = None) -> float:
-    """A rough time for all its fits on one core.
-
-    It is a formula and not a measurement, so that the order of the models, the sample and what
-    is left out are the same on every machine.
-    """
-    data, folds, params = plan.data, plan.folds or 1, contender.learner.params
-    rows = rows or len(data)
-    tested, trained = rows / folds, min(rows - rows / folds, contender.most_rows or rows)
-    inputs = min(_inputs(data), contender.width or math.inf)
-    classes, cells = len(data.labels), trained * inputs
-    outputs = classes if classes > 2 else 1
-    depth = min(params.get("max_depth") or math.inf, 1.5 * math.log2(trained + 1))
-    tree = 1.2e-8 * cells * depth * (1 + classes / 20)
-    match contender.learner.model.name:
-        case "baseline":
-            fit = 0.0
-        case "tree":
-            fit = tree
-        case "forest":
-            tried = 0.6 / math.sqrt(inputs) if classes else 0.6
-            fit = params.get("n_estimators", 100) * (6e-4 + tree * tried)
-        case "boosting":
-            leaves = min(2**depth, 31, 1 + trained / 20)
-            each = 2e-4 + leaves * (2e-5 + 2e-6 * inputs) + 3e-8 * trained + 3e-9 * cells
-            fit = params.get("max_iter", 100) * outputs * each
-        case "svm":
-            hardness = max(1, params.get("C", 1) / (1 if classes else target_unit(data))) ** 0.3
-            fit = 2e-3 + 6e-10 * trained * (trained + 2 * tested) * (inputs + 20) * hardness
-        case "knn":
-            fit = 1e-3 + 1e-10 * trained * tested * min(inputs**2, inputs + 40) + 2e-5 * tested
-        case "logistic":
-            fit = 2e-3 + 3e-8 * cells * outputs
-        case _:
-            fit = 1e-8 * cells * (1 + inputs / 30)
-    return folds * len(plan.seeds) * (1e-3 + fit)
-
-
-def _inputs(data: Dataset) -> int:
-    most = most_levels(data)
-    return sum(min(len(one.levels), most) if one.levels else 1 for one in data.features)
-
-
-def is_too_slow(contender: Contender, plan: Plan, budget: float) -> bool:
-    quadratic = contender.learner.model.name in _QUADRATIC and not contender.own
-    share = _QUADRATIC_SHARE if quadratic else _BOARD_SHARE
-    return expected_seconds(contender, plan) > share * budget
-
-
-def affordable_rows(contenders: list[Contender], plan: Plan, budget: float) -> int:
-    """Models whose time grows with the square of the rows drop out rather than shrink the sample."""
-    kept = [one for one in contenders if not one.own and one.learner.model.name not in _QUADRATIC]
-    for rows in (min(len(plan.data), size) for size in _SAMPLES):
-        if sum(expected_seconds(one, plan, rows) for one in kept) <= _BOARD_SHARE * budget:
-            break
-    return rows

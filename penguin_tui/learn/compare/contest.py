@@ -1,5 +1,6 @@
 """Run the contenders that a time budget affords, cheapest first."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -9,12 +10,8 @@ from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.learn.compare.bench import Bench, Failure, Result
 from penguin_tui.learn.compare.board import Board
-from penguin_tui.learn.compare.contenders import (
-    affordable_rows,
-    contenders_for,
-    expected_seconds,
-    is_too_slow,
-)
+from penguin_tui.learn.compare.contenders import contenders_for
+from penguin_tui.learn.compare.costs import affordable, affordable_rows
 from penguin_tui.learn.compare.evidence import Evidence, gather
 from penguin_tui.learn.prepare import Dataset, prepare
 from penguin_tui.learn.selection import Selection
@@ -42,26 +39,26 @@ def hold(
         )
     data = prepare(selection, experiment)
     experiment = _with_folds(data, experiment)
-    contenders, refused = contenders_for(data, experiment)
     plan = plan_for(data, experiment)
-    if (rows := affordable_rows(contenders, plan, budget)) < len(data):
-        plan = plan_for(prepare(selection, experiment, rows), experiment)
+    rows = affordable_rows(contenders_for(data, experiment)[0], plan, budget)
+    if rows < len(data):
+        plan = plan_for(data := prepare(selection, experiment, rows), experiment)
 
-    baseline, *others = sorted(contenders, key=lambda one: expected_seconds(one, plan))
-    slow = [one for one in others if is_too_slow(one, plan, budget)]
-    others = [one for one in others if one not in slow]
-    why = f"too slow for {words.count(len(plan.data), 'row')} in {words.number(budget, 2)} s"
+    contenders, refused = contenders_for(data, experiment)
+    baseline, *others = affordable(contenders, plan, budget)
+    slow = [one for one in contenders if one not in (baseline, *others)]
+    why = f"too slow for {words.count(len(data), 'row')} in {words.number(budget, 2)} s"
     failures = [*map(Failure._make, refused.items()), *(Failure(one.name, why) for one in slow)]
     bench, results = Bench(plan), list[Result]()
     # The baseline goes first, alone and with no deadline: it shows before any worker has started.
-    for entrants, share in (([baseline], float("inf")), (others, _BOARD_DEADLINE)):
+    for entrants, share in (([baseline], math.inf), (others, _BOARD_DEADLINE)):
         race = bench.race(entrants, started + share * budget, on_progress, _WHAT)
         with closing(race) as outcomes:
             for outcome in outcomes:
                 if isinstance(outcome, Failure):
                     failures.append(outcome)
                     continue
-                if outcome.score != outcome.score:
+                if math.isnan(outcome.score):
                     raise SettingError(
                         "no fold has the two test rows that R² needs; use fewer folds"
                     )

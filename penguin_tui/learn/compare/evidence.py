@@ -9,6 +9,7 @@ from penguin_tui.learn import metrics
 from penguin_tui.learn.compare.bench import OUT_OF_TIME, Bench, Failure, Result
 from penguin_tui.learn.compare.board import Board
 from penguin_tui.learn.compare.contenders import Contender
+from penguin_tui.learn.compare.costs import input_count
 from penguin_tui.learn.compare.probes import probes_for
 from penguin_tui.learn.prepare import Targets
 from penguin_tui.report import Floats, OnProgress
@@ -38,7 +39,7 @@ def gather(board: Board, deadline: float, on_progress: OnProgress) -> Evidence:
         failures.extend(one for one in outcomes if isinstance(one, Failure))
         return [one for one in outcomes if isinstance(one, Result)]
 
-    probes = finished(bench, probes_for(bench.data, bench.inputs), "Probing")
+    probes = finished(bench, probes_for(bench.data, input_count(bench.data)), "Probing")
     members = [*board.results, *probes]
     forecast, weights = blend(board, members)
     heaviest = np.argsort(-weights, kind="stable")[:_REFITTED]

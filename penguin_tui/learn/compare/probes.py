@@ -23,9 +23,13 @@ _SHAPES = (
     ("straight", 4), ("straight", 8),
     ("curved", 2), ("curved", 4), ("curved", 8),
     ("smooth", 3), ("smooth", 5),
-    ("fine", 2), ("fine", 3),
+    ("fine", 2), ("fine", 3), ("finest", 2),
 )  # fmt: skip
-_KERNELS = {"smooth": {"C": 3.0, "gamma": "scale"}, "fine": {"C": 3.0, "gamma": 4.0}}
+_KERNELS = {
+    "smooth": {"C": 3.0, "gamma": "scale"},
+    "fine": {"C": 3.0, "gamma": 3.0},
+    "finest": {"C": 2.0, "gamma": 15.0},
+}
 _KERNEL_ROWS = 2000
 _SCREENED_ROWS = 5000
 _PAIRED_COLUMNS = 50

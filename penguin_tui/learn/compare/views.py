@@ -5,7 +5,7 @@ import numpy as np
 from penguin_tui import words
 from penguin_tui.learn import metrics
 from penguin_tui.learn.compare.bench import Result
-from penguin_tui.learn.compare.board import Board
+from penguin_tui.learn.compare.board import Board, differs
 from penguin_tui.learn.compare.ceiling import Ceiling
 from penguin_tui.learn.compare.evidence import Evidence
 from penguin_tui.learn.figures import view
@@ -92,41 +92,43 @@ def records_view(board: Board) -> View:
     )
 
 
-def ceiling_text(ceiling: Ceiling, classes: bool) -> str:
+def ceiling_text(low: float, high: float, classes: bool) -> str:
     """As in `89 to 98%`."""
-    return metrics.range_text(ceiling.low, ceiling.high, classes) + "%" * classes
+    return metrics.range_text(low, high, classes) + "%" * classes
 
 
 def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     board = evidence.board
     shown, best = metrics.score_format(board.classes), board.ranked[0]
     probe = max(evidence.probes, key=lambda one: one.score, default=None)
+    reach, signed = ceiling.reach, f"+z{shown}"
     steps = (
-        ("baseline", board.results[0].score, ""),
-        ("best model", best.score, ""),
-        ("best probe", probe and probe.score, ""),
-        ("blend of all", ceiling.blend, ""),
-        ("winner, less its luck", ceiling.reached, ""),
-        ("the same without twins", ceiling.without_twins, ""),
-        ("sampling error", ceiling.sampling, "±"),
-        ("unseen gain", ceiling.headroom if evidence.complete else None, "+"),
-        ("ceiling, low", ceiling.low, ""),
-        ("ceiling, high", ceiling.high, ""),
+        ("baseline", board.results[0].score, shown),
+        ("best model", best.score, shown),
+        ("best probe", probe and probe.score, shown),
+        ("blend of all", ceiling.blend, shown),
+        ("winner, less its luck", reach.score, shown),
+        ("the same without twins", ceiling.without_twins, shown),
+        ("sampling error, down", reach.low - reach.score, signed),
+        ("sampling error, up", reach.high - reach.score, signed),
+        ("unseen gain", ceiling.unseen if evidence.complete else None, signed),
+        ("ceiling, low", ceiling.low, shown),
+        ("ceiling, high", ceiling.high, shown),
     )
     rows = tuple(
-        (name, f"{sign}{value:z{shown}}".rjust(8))
-        for name, value, sign in steps
-        if value is not None
+        (name, format(value, spec).rjust(8)) for name, value, spec in steps if value is not None
     )
     header = ("", metrics.score_title(board.classes).rjust(8))
+    blending, doubling = (
+        gain / (1 + gain) for gain in (ceiling.blending_gain, ceiling.doubling_gain)
+    )
     reasons = [
-        f"Blending takes {ceiling.records / (1 + ceiling.records):.0%} off the best single "
-        f"squared error, and the second half of the rows takes "
-        f"{ceiling.halving / (1 + ceiling.halving):.0%} off. The unseen gain carries both on."
+        f"Blending cuts the squared error by {blending:.0%}, and going from half the rows to all "
+        f"cuts it by {doubling:.0%}. The unseen gain carries both on."
         if evidence.complete
         else "Some models had no time to run, so the ceiling has no upper end; raise the budget."
     ]
-    if probe and probe.score > best.score:
+    if probe and differs(board.bench, best.predicted, probe.predicted):
         reasons.append(
             f"A probe that sees only {words.count(probe.contender.width or 0, 'column')} does "
             "better than the leaderboard, so fewer features or a curved model may help."
