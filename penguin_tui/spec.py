@@ -30,6 +30,8 @@ class Source:
     day_first: bool | None = None
     kinds: tuple[tuple[str, Kind], ...] = ()
     sample: int | None = None
+    rows_of_gaps: bool = False
+    """Whether to keep a line of bare separators among the rows, as predictions must."""
 
 
 @dataclass(frozen=True)

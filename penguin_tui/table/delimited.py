@@ -91,8 +91,22 @@ def read_delimited(data: bytes, source: Source, *, partial: bool) -> Grid:
     found = tuple(labels) if labels == header else ("",) * len(labels)
     cut_short = partial or len(labels) == 1
     layout = Layout("read_csv", options, found, {}, top.header, top.body, rows=cut_short or None)
-    grid = cut_out(columns, labels, layout, line_of)
+    spared = _rows_of_gaps(data, dialect, top.body) if source.rows_of_gaps else []
+    grid = cut_out(columns, labels, layout, line_of, spared)
     return replace(grid, notes=(*notes, *grid.notes))
+
+
+def _rows_of_gaps(data: bytes, dialect: Dialect, body: int) -> list[int]:
+    """Rows of bare separators that have values below them. A blank line is not one."""
+    if not re.search(rb'[\r\n]["%s]+[\r\n]' % re.escape(dialect.separator.encode()), data):
+        return []
+    bare, last = [], 0
+    for number, (_, row) in enumerate(islice(dialect.numbered_rows(data), body, None)):
+        if any(row):
+            last = number
+        elif len(row) > 1:
+            bare.append(number)
+    return [number for number in bare if number < last]
 
 
 def _labels(header: Row | None, body: list[Row], dialect: Dialect, notes: list[str]) -> Row:

@@ -1,7 +1,7 @@
 """Named columns of cells, cut out of whatever a format's reader found."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -48,14 +48,20 @@ class Grid:
 
 
 def cut_out(
-    columns: list[Texts], labels: list[str], layout: Layout, line_of: Callable[[int], int]
+    columns: list[Texts],
+    labels: list[str],
+    layout: Layout,
+    line_of: Callable[[int], int],
+    spared: Sequence[int] = (),
 ) -> Grid:
     """Leaves out empty rows and columns, repeated headers, footnotes and totals, with notes.
 
-    `columns` is emptied as it goes, to keep the peak of memory low.
+    `columns` is emptied as it goes, to keep the peak of memory low. `spared` rows stay though
+    they are empty.
     """
     total = len(columns[0])
     empty = _rows_of(columns, [""] * len(columns))
+    empty = empty[~np.isin(empty, spared)]
     if len(columns) == 1:  # an empty line among the values is a gap
         empty = empty[empty == np.arange(total - len(empty), total)]
     repeated = _rows_of(columns, labels) if sum(map(bool, labels)) > 1 else empty[:0]

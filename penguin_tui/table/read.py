@@ -110,7 +110,7 @@ def parse_cells(column: Column, texts: list[str]) -> pd.Series:
     gaps = ("", *GAPS, *GAPS_AMONG_AMOUNTS, *(column.gaps or ()))
     for text, unread in zip(texts, values.isna(), strict=True):
         if unread and text.strip() not in gaps:
-            raise SettingError(f"'{column.name}' needs a {column.kind}, and '{text}' is not one")
+            raise SettingError(f"'{text}' is not a {column.kind}, as '{column.name}' must be")
     return values.rename(column.name)
 
 
