@@ -30,7 +30,7 @@ def predict_rows(model_path: str, rows: Source | pd.DataFrame) -> tuple[pd.DataF
     like = {column.name: column for column in predictor.columns}
     if isinstance(rows, Source):
         kinds = tuple(pair for pair in rows.kinds if pair[0] not in like)
-        table = read_like(replace(rows, kinds=kinds), like)
+        table = read_like(replace(rows, kinds=kinds, rows_of_gaps=True), like)
     else:
         table = from_frame(rows, "the DataFrame", like=like)
     if lacking := [f"'{name}'" for name in like if name not in table.columns]:

@@ -95,7 +95,7 @@ def clustering_lines(code: Code, selection: Selection, experiment: Experiment) -
         "print(f'{model.n_clusters} clusters of {len(X):,} rows, inertia {model.inertia_:.6g}')",
         "print('sizes, largest first:', clusters.value_counts().tolist())",
     ]
-    if experiment.against:
+    if found.known is not None:
         ari = code.name(adjusted_rand_score)
         lines += [
             f"known = df[{experiment.against!r}].dropna()",
