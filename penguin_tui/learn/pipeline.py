@@ -26,6 +26,12 @@ Steps = list[tuple[str, Estimator]]
 _ONE_HOT_CELLS = 20_000_000
 _LEVELS = (10, 200)
 _ROWS_WORTH_THREADS = 10_000
+_PLAIN_CAUSES = {
+    "only one class": "the training rows have one class",
+    "got 1 class": "the training rows have one class",
+    "n_neighbors <= n_samples_fit": "n_neighbors is more than the training rows",
+    "is out of bounds": "the training rows vary too little",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,5 +175,8 @@ def _setting_problem(error: Exception) -> str:
 
 
 def _gist(error: Exception) -> str:
+    for sign, plainly in _PLAIN_CAUSES.items():
+        if sign in str(error):
+            return plainly
     text = re.split(r"\.\s|\n", str(error).strip())[0].rstrip(".:")[:160] or type(error).__name__
     return text[0].lower() + text[1:]
