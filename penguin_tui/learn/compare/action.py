@@ -29,6 +29,7 @@ _VERDICTS: dict[Verdict, str] = {
     "near the limit": "this is near the limit of these features",
     "room left": "there is room left for a better model",
     "too few rows": "too few rows to tell if there is room left",
+    "too many twins": "too many repeated rows to tell if there is room left",
     "too little time": "too little time to tell; raise the budget",
 }
 
@@ -87,7 +88,7 @@ def _so_far(board: Board) -> Report:
 
 def _sample_notes(board: Board) -> Iterator[str]:
     if "unsampled" in board.bench.data.left_out:
-        yield "A larger budget takes more rows. An adopted model trains on more, so its score moves."
+        yield "A larger budget takes more rows. An adopted model gets more, so its score moves."
 
 
 def _data(board: Board) -> dict[str, Any]:
@@ -137,8 +138,8 @@ def _checks(board: Board, ceiling: Ceiling) -> Iterator[str]:
     yield from giveaways(data)
     if ceiling.twins:
         yield (
-            f"{words.count(ceiling.twins, 'test row has', 'test rows have')} a twin in the training "
-            "rows, which flatters models that memorise; the ceiling's low end leaves them out."
+            f"{words.count(ceiling.twins, 'test row has', 'test rows have')} a twin in the "
+            "training rows, which flatters models that memorise; the ceiling allows for it."
         )
     if board.classes:
         counts = np.bincount(data.y)

@@ -31,7 +31,7 @@ _WORTH_WORKERS = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """`score` is the mean over all folds, as training gives it. The arrays are the first round's."""
+    """`score` is the mean over all folds, as training gives it. Arrays are the first round's."""
 
     contender: Contender
     score: float

@@ -10,7 +10,7 @@ import numpy as np
 from penguin_tui.learn import metrics
 from penguin_tui.learn.compare.bench import Bench, Failure, Result
 from penguin_tui.learn.prepare import Targets
-from penguin_tui.report import Floats
+from penguin_tui.report import Floats, Mask
 
 
 class Ensemble(NamedTuple):
@@ -26,11 +26,12 @@ def answers(actual: Targets, forecast: Floats) -> Targets:
     return forecast.argmax(axis=1) if metrics.is_classes(actual) else forecast[:, 0]
 
 
-def standard_error(bench: Bench, values: Floats) -> float:
-    """Of the mean of a value for each tested row. A group's rows rise and fall together."""
+def standard_error(bench: Bench, values: Floats, rows: Mask | None = None) -> float:
+    """Of the mean of a value for each tested row, or each of `rows`. A group counts as one."""
     deviations = values - values.mean()
     if bench.plan.scheme == "groups" and bench.data.keys is not None:
-        groups = np.unique(bench.data.keys[bench.tested], return_inverse=True)[1]
+        tested = bench.tested if rows is None else bench.tested[rows]
+        groups = np.unique(bench.data.keys[tested], return_inverse=True)[1]
         deviations = np.bincount(groups, deviations)
     units = len(deviations)
     return math.sqrt((deviations**2).sum() * units / max(units - 1, 1)) / len(values)

@@ -14,7 +14,9 @@ from penguin_tui.learn.compare.evidence import Evidence, outcomes_of
 from penguin_tui.learn.prepare import sample_of
 from penguin_tui.report import Floats, Mask
 
-Verdict = Literal["near the limit", "room left", "too few rows", "too little time"]
+Verdict = Literal[
+    "near the limit", "room left", "too few rows", "too many twins", "too little time"
+]
 _RESAMPLES = 200
 _DRAWN_ROWS = 5000
 _DOUBLINGS_TO_COME = 1 / (math.sqrt(2) - 1)
@@ -54,55 +56,73 @@ def estimate(evidence: Evidence) -> Ceiling:
     board = evidence.board
     bench, best = board.bench, board.ranked[0]
     blended = answers(bench.actual, evidence.blend)
-    candidates = [blended, *(one.predicted for one in (*board.results, *evidence.probes))]
+    candidates = [*(one.predicted for one in (*board.results, *evidence.probes)), blended]
     losses = np.array([metrics.losses(bench.actual, one) for one in candidates])
-    reach = _reach(bench, losses, np.ones(len(blended), dtype=bool))
+    rows = np.ones(len(blended), dtype=bool)
+    reach = fresh = _reach(bench, losses, rows)
+    # Twins may be copies or true repeats, so the interval spans the score with and without them.
+    # Memorising them would pass for learning, so they are never evidence of gain.
+    twin = twinned(bench.data, bench.splits)
+    twins = 0 if twin is None else int(twin.sum())
+    if twin is not None and len(rows) - twins > 1:
+        rows = ~twin
+        fresh = _reach(bench, losses, rows)
+    elif twins:
+        fresh = Reach(reach.score, 0.0, 1.0)
 
-    low, twin, without_twins = reach.low, twinned(bench.data, bench.splits), None
-    if twin is not None and np.count_nonzero(~twin) > 1:
-        fresh = _reach(bench, losses, ~twin)
-        without_twins, low = fresh.score, min(low, fresh.low)
-    elif twin is not None:
-        low = 0.0
-    low = max(low, 1 / len(bench.data.labels) if board.classes else 0.0)  # guessing gets this
+    blending, doubling, doubt = _gains(evidence, rows)
+    share = blending + _DOUBLINGS_TO_COME * (doubling + _BENEFIT_OF_DOUBT * doubt)
+    share = min(share, _MOST_UNSEEN)
+    unseen = (1 - fresh.score) * share
+    if board.classes:
+        unseen = _accuracy_gain(evidence.blend[rows], share)
+    low = max(min(reach.low, fresh.low), _guessing(bench))
+    high = min(max(fresh.high + unseen, reach.high, best.score, low), 1.0)
 
-    blending, doubling, doubt = _gains(evidence)
-    share = min(
-        blending + _DOUBLINGS_TO_COME * (doubling + _BENEFIT_OF_DOUBT * doubt), _MOST_UNSEEN
-    )
-    unseen = _accuracy_gain(evidence.blend, share) if board.classes else (1 - reach.score) * share
-    high = min(max(reach.high + unseen, best.score, low), 1.0) if evidence.complete else 1.0
-
-    ahead, error = reach.score - best.score, max(reach.score - low, reach.high - reach.score)
-    verdict: Verdict = "too few rows"
-    if ahead > _WORTH_HAVING and differs(bench, best.predicted, blended) and error <= 2 * _NEAR:
-        verdict = "room left"
-    elif not evidence.complete:
-        verdict = "too little time"
-    elif high - best.score <= _NEAR and high - low <= 2 * _NEAR:
-        verdict = "near the limit"
-    elif ahead + unseen / 2 > error and error <= _NEAR:
-        verdict = "room left"
     return Ceiling(
-        low=low,
-        high=high,
-        verdict=verdict,
+        low=float(low),
+        high=float(high) if evidence.complete else 1.0,
+        verdict=_verdict(evidence, reach, low, unseen),
         blend=metrics.score(bench.actual, blended),
         reach=reach,
         blending_gain=blending,
         doubling_gain=doubling,
         unseen=unseen,
-        twins=0 if twin is None else int(twin.sum()),
-        without_twins=without_twins,
+        twins=twins,
+        without_twins=None if rows.all() else fresh.score,
     )
 
 
+def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float) -> Verdict:
+    bench, best = evidence.board.bench, evidence.board.ranked[0]
+    ahead, upward = reach.score - best.score, reach.high - reach.score
+    error = max(reach.score - low, upward)
+    beaten = differs(bench, best.predicted, answers(bench.actual, evidence.blend))
+    if beaten and ahead > _WORTH_HAVING and error <= 2 * _NEAR:
+        return "room left"
+    if not evidence.complete:
+        return "too little time"
+    if error > _NEAR:
+        twins_to_blame = max(reach.score - reach.low, upward) <= _NEAR
+        return "too many twins" if twins_to_blame else "too few rows"
+    likely_room = ahead + unseen / 2  # `unseen` is a generous bound, not a best guess
+    if likely_room + upward <= _NEAR:
+        return "near the limit"
+    return "room left" if likely_room > error else "too few rows"
+
+
+def _guessing(bench: Bench) -> float:
+    """The score below which no ceiling can be."""
+    return 1 / len(bench.data.labels) if bench.data.labels else 0.0
+
+
 def _reach(bench: Bench, losses: Floats, rows: Mask) -> Reach:
-    """`losses` has a line for each candidate; only `rows` of it count."""
+    """`losses` has a line for each candidate, the baseline first; only `rows` of it count."""
     actual, means = bench.actual[rows], losses[:, rows].mean(axis=1)
     winner, loss = losses[means.argmin()], means.min() + winners_luck(losses[:, rows])
-    classes = metrics.is_classes(actual)
-    score = float(max(1 - loss, 0) if classes else 1 - loss / (actual.var() or 1))
+    loss = min(loss, means[0])  # the baseline is always to be had, with no luck
+    unit = 1 if metrics.is_classes(actual) else actual.var() or 1
+    score = max(float(1 - loss / unit), _guessing(bench))
     low, high = metrics.interval(score, actual, winner[rows])
     independent = winner.std(ddof=1) / math.sqrt(len(winner))
     widening = max(1.0, standard_error(bench, winner) / independent) if independent > 0 else 1.0
@@ -120,13 +140,13 @@ def winners_luck(losses: Floats) -> float:
     return max(0.0, float(np.mean(regrets))) if regrets else 0.0
 
 
-def _gains(evidence: Evidence) -> tuple[float, float, float]:
+def _gains(evidence: Evidence, rows: Mask) -> tuple[float, float, float]:
     """What blending gained, what the last doubling of the rows gained, and the latter's error."""
     board = evidence.board
     perfect = outcomes_of(board.bench.actual, evidence.blend)
 
     def errors(forecast: Floats) -> Floats:
-        return ((forecast - perfect) ** 2).sum(axis=1) + 1e-12 * perfect.var()
+        return ((forecast - perfect)[rows] ** 2).sum(axis=1) + 1e-12 * perfect.var()
 
     single = min(errors(one.forecast).mean() for one in (*board.results, *evidence.probes))
     blending = max(float(single / errors(evidence.blend).mean()) - 1, 0.0)
@@ -137,7 +157,7 @@ def _gains(evidence: Evidence) -> tuple[float, float, float]:
         for side in zip(*evidence.halves, strict=True)
     )
     gains = (half - whole) / whole.mean()
-    return blending, max(float(gains.mean()), 0.0), standard_error(board.bench, gains)
+    return blending, max(float(gains.mean()), 0.0), standard_error(board.bench, gains, rows)
 
 
 def _accuracy_gain(probabilities: Floats, share: float) -> float:

@@ -25,7 +25,7 @@ _SHAPES = (
     ("smooth", 3), ("smooth", 5),
     ("fine", 2), ("fine", 3), ("finest", 2),
 )  # fmt: skip
-_KERNELS = {
+_KERNELS: dict[str, dict[str, Any]] = {
     "smooth": {"C": 3.0, "gamma": "scale"},
     "fine": {"C": 3.0, "gamma": 3.0},
     "finest": {"C": 2.0, "gamma": 15.0},

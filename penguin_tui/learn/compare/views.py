@@ -28,8 +28,11 @@ def leaderboard_view(board: Board) -> View:
     rows: list[tuple[Cell, ...]] = []
     for result in board.ranked:
         low, high = board.interval(result)
+        spread = (
+            f"{100 * low:.1f}–{100 * high:.1f}" if board.classes else f"{low:z.2f} to {high:z.2f}"
+        )
         name = ("* " if result in board.tied else "  ") + _name(result)
-        measured = board.losses[result], metrics.range_text(low, high, board.classes)
+        measured = board.losses[result], spread
         rows.append((name, result.score, *measured, board.loss_error(result), result.seconds))
     formats = {title: metrics.score_format(board.classes), "seconds": ".2f"}
     grid = Grid(
@@ -52,7 +55,7 @@ def leaderboard_view(board: Board) -> View:
             Prose((f"* cannot be told from the best. {account}",), "quiet"),
             Prose(absent, "warning") if absent else None,
         ],
-        f"Every model is scored on the same folds, and ranked by {title}; lower {loss} breaks ties. "
+        f"Models are scored on the same folds and ranked by {title}; lower {loss} breaks ties. "
         "A * marks those that a row-by-row comparison cannot tell from the best, so prefer the "
         f"simplest of them. 95% is the interval of the {title}. Enter adopts a model.",
     )

@@ -1,0 +1,216 @@
+"""The leaderboard: its numbers against plain scikit-learn, its options, and its budget."""
+
+import json
+import time
+from dataclasses import replace
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import log_loss, root_mean_squared_error
+from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict, cross_val_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from penguin_tui.errors import Cancelled, SettingError
+from penguin_tui.learn.compare import bench
+from penguin_tui.learn.parallel import workers
+from penguin_tui.learn.run import run
+from penguin_tui.spec import Experiment, Source
+from penguin_tui.table.read import from_frame, read_table
+
+SIZES = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
+OWN = ("tree", (("max_depth", 1),))
+SEXES = Experiment("compare", "sex", SIZES, attempts=(OWN, ("knn", (("n_neighbors", 999),))))
+FOLDS = StratifiedKFold(5, shuffle=True, random_state=1)
+
+
+@pytest.fixture(scope="module")
+def sent():
+    return []
+
+
+@pytest.fixture(scope="module")
+def sexes(penguins, sent):
+    return run(penguins, SEXES, sent.append)
+
+
+def entries(report):
+    return {entry["model"]: entry for entry in report.data["leaderboard"]}
+
+
+def arrays(table, features, target):
+    frame = table.frame.dropna(subset=[*features, target])
+    return frame[list(features)].to_numpy(float), frame[target].to_numpy()
+
+
+def sloped(rows):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(rows, 2))
+    y = np.where(x[:, 0] + rng.normal(size=rows) > 0, "yes", "no")
+    return pd.DataFrame({"a": x[:, 0], "b": x[:, 1], "y": y})
+
+
+def test_scores_are_plain_scikit_learns(penguins, sexes):
+    x, y = arrays(penguins, SIZES, "sex")
+    plain = {
+        "logistic": make_pipeline(StandardScaler(), LogisticRegression()),
+        "lda": LinearDiscriminantAnalysis(),
+    }
+    for name, model in plain.items():
+        entry = entries(sexes)[name]
+        assert entry["accuracy"] == pytest.approx(cross_val_score(model, x, y, cv=FOLDS).mean())
+        forecast = cross_val_predict(model, x, y, cv=FOLDS, method="predict_proba")
+        assert entry["log_loss"] == pytest.approx(log_loss(y, forecast))
+
+
+def test_regression_scores_and_ensemble_are_plain_scikit_learns(penguins):
+    report = run(penguins, Experiment("compare", "body_mass_g", SIZES[:3]))
+    x, y = arrays(penguins, SIZES[:3], "body_mass_g")
+    folds, linear = KFold(5, shuffle=True, random_state=1), entries(report)["linear"]
+    assert linear["r2"] == pytest.approx(cross_val_score(LinearRegression(), x, y, cv=folds).mean())
+    predicted = cross_val_predict(LinearRegression(), x, y, cv=folds)
+    assert linear["rmse"] == pytest.approx(root_mean_squared_error(y, predicted))
+    assert len(entries(report)) >= 10
+    assert all(one["r2"] > 0.7 for one in entries(report).values() if one["name"] == "svm")
+    ensemble = report.data["ensemble"]
+    assert ensemble["rmse"] < np.mean([entries(report)[one]["rmse"] for one in ensemble["members"]])
+
+
+def test_the_board_is_ranked_and_marks_ties(sexes):
+    board, grid = sexes.data["leaderboard"], sexes.views[0].figures[0]
+    scores = [round(entry["accuracy"], 9) for entry in board]
+    assert len(board) >= 10
+    assert scores == sorted(scores, reverse=True)
+    assert grid.strong == {at for at, row in enumerate(grid.rows) if row[0].startswith("*")}
+    assert {0, 1} <= grid.strong
+    assert not entries(sexes)["baseline"]["tied"]
+    assert not entries(sexes)["tree max_depth=1"]["tied"]
+    assert sexes.score.value == board[0]["accuracy"]
+    json.dumps(sexes.data, allow_nan=False)
+
+
+def test_adopting_any_row_reproduces_its_score(penguins, sexes):
+    grid = sexes.views[0].figures[0]
+    for row, link in zip(grid.rows, grid.links, strict=True):
+        trained = run(penguins, link).score
+        assert trained.value == pytest.approx(row[1]), row[0]
+        assert trained.test_set == sexes.score.test_set
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"cv": 3, "shuffle": False, "missing": "drop"},
+        {"cv": 2, "repeats": 2, "seed": 7, "where": ("island == Dream",)},
+        {"group": "island"},
+        {"time": "year"},
+    ],
+)
+def test_the_way_of_validating_is_trainings(penguins, options):
+    report = run(penguins, Experiment("compare", "sex", SIZES, **options))
+    alone = run(
+        penguins,
+        Experiment("train", "sex", SIZES, model="lda", **{"cv": report.adoptable.cv} | options),
+    )
+    assert entries(report)["lda"]["accuracy"] == pytest.approx(alone.score.value)
+    assert report.score.test_set == alone.score.test_set
+
+
+def test_own_attempts_join_and_a_failure_is_listed(sexes):
+    assert [name for name, entry in entries(sexes).items() if entry["own"]] == ["tree max_depth=1"]
+    curves = sexes.view("Records").figures[0]
+    yours = next(series for series in curves.series if series.name == "yours")
+    assert yours.y.tolist() == [entries(sexes)["tree max_depth=1"]["log_loss"]]
+    (failure,) = sexes.data["failed"]
+    assert failure["model"] == "knn neighbours 999"
+    assert "n_neighbors" in failure["reason"]
+    assert failure["reason"] in sexes.views[0].figures[-1].sentences[0]
+
+
+def test_each_finished_model_is_sent(sexes, sent):
+    sizes = [len(one.partial.data["leaderboard"]) for one in sent if one.partial]
+    assert sizes == list(range(1, len(sexes.data["leaderboard"]) + 1))
+
+
+def test_a_run_can_be_cancelled(penguins):
+    def stop(progress):
+        if progress.partial and progress.done == 3:
+            raise Cancelled
+
+    with pytest.raises(Cancelled), workers(own_process=True):
+        run(penguins, SEXES, stop)
+
+
+def test_workers_do_not_change_the_result(penguins, sexes):
+    with workers(jobs=2, own_process=True):
+        forked = run(penguins, SEXES)
+
+    def untimed(report):
+        board = [entry | {"seconds": 0} for entry in report.data["leaderboard"]]
+        return {**report.data, "leaderboard": board}
+
+    assert untimed(forked) == untimed(sexes)
+
+
+def test_groups_each_get_a_ceiling(penguins):
+    report = run(penguins, Experiment("compare", "sex", SIZES, by=("species",)))
+    published = {"Adelie": 0.9033, "Chinstrap": 0.8667, "Gentoo": 0.9250}
+    for group in report.data["groups"]:
+        ceiling = group["ceiling"]
+        assert 0.75 < ceiling["low"] < ceiling["high"] <= 1
+        assert ceiling["high"] > published.pop(group["key"][0])
+    assert not published
+
+
+def test_a_small_budget_samples_and_drops_the_slow():
+    slow = ("forest", (("n_estimators", 100_000),))
+    report = run(from_frame(sloped(60_000)), Experiment("compare", "y", budget=4, attempts=(slow,)))
+    assert report.data["rows"]["used"] <= 10_000
+    assert any("sample" in note for note in report.notes)
+    reasons = {one["model"]: one["reason"] for one in report.data["failed"]}
+    assert reasons["forest trees 100000"].startswith("too slow")
+
+
+def test_the_deadline_keeps_what_finished_and_claims_no_upper_end(penguins, monkeypatch):
+    late = [0]
+    clock = SimpleNamespace(
+        monotonic=lambda: time.monotonic() + late[0], perf_counter=time.perf_counter
+    )
+    monkeypatch.setattr(bench, "time", clock)
+
+    def delay(progress):
+        if progress.partial and progress.done == 3:
+            late[0] = 1000
+            time.sleep(0.05)  # longer than the pause between two looks at the clock
+
+    report = run(penguins, replace(SEXES, attempts=()), delay)
+    assert len(report.data["leaderboard"]) == 3
+    assert {one["reason"] for one in report.data["failed"]} == {bench.OUT_OF_TIME}
+    assert report.data["ceiling"]["high"] == 1
+    assert report.data["ceiling"]["verdict"] == "too little time"
+
+
+@pytest.mark.parametrize("y", [list("aab"), list("aaaaaaabbbbbc"), [1.5, 2.5, 0.1, 7.2]])
+def test_tiny_tables_say_that_they_are_too_small(y):
+    frame = pd.DataFrame({"x": np.random.default_rng(0).normal(size=len(y)), "y": y})
+    report = run(from_frame(frame), Experiment("compare", "y", ("x",)))
+    assert report.data["ceiling"]["verdict"] == "too few rows"
+    json.dumps(report.data, allow_nan=False)
+
+
+def test_a_test_file_is_refused(penguins):
+    with pytest.raises(SettingError, match="takes no --test-file"):
+        run(penguins, replace(SEXES, test_file="other.csv"))
+
+
+@pytest.mark.parametrize(
+    ("name", "target", "lowest", "highest"),
+    [("titanic.csv", "Survived", 0.76, 0.9), ("Auto.csv", "mpg", 0.8, 0.97)],
+)
+def test_real_tables(real, name, target, lowest, highest):
+    ceiling = run(read_table(Source(real(name))), Experiment("compare", target)).data["ceiling"]
+    assert lowest < ceiling["low"] < ceiling["high"] < highest
