@@ -1,7 +1,7 @@
 """What the user asks for: where a table comes from, and the experiment to run on it."""
 
-from dataclasses import dataclass, replace
-from typing import Literal, Self, get_args
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal, Self, get_args
 
 from penguin_tui.errors import SettingError, unknown
 from penguin_tui.registry import TASKS, Setting, Task, Value, model_named
@@ -115,3 +115,8 @@ class Experiment:
     def model_label(self) -> str:
         """The model and its settings, as in `tree max_depth=2`."""
         return " ".join([self.model, *(f"{name}={value}" for name, value in self.params)])
+
+
+def changed_fields(given: Source | Experiment, usual: Source | Experiment) -> dict[str, Any]:
+    defaults = asdict(usual)
+    return {name: value for name, value in asdict(given).items() if value != defaults[name]}

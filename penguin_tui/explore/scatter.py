@@ -11,6 +11,7 @@ from penguin_tui.table.table import Table
 MOST_COLUMNS = 24
 _SAMPLE = 2000
 _MOST_CLASSES = 20
+_FEW_VALUES = 10
 
 
 def scatter_of(
@@ -30,7 +31,9 @@ def scatter_of(
         alone = {name: _separation([sampled[name]], sampled_colour) for name in names}
         kept = set(sorted(names, key=lambda name: -alone[name])[:MOST_COLUMNS])
         sampled = {name: values for name, values in sampled.items() if name in kept}
-    x, y, _ = ranked_pairs(sampled, sampled_colour)[0]
+    # A few whole numbers would draw only a few stripes.
+    varied = {name: v for name, v in sampled.items() if len(np.unique(v)) > _FEW_VALUES}
+    x, y, _ = ranked_pairs(varied if len(varied) > 1 else sampled, sampled_colour)[0]
     columns = {name: table.amounts(name)[positions] for name in sampled}
     dates = frozenset(name for name in columns if table.columns[name].kind == "date")
     return Scatter(title, columns, x, y, colour, dates=dates)

@@ -2,12 +2,11 @@
 
 import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from penguin_tui.options import options_of
 from penguin_tui.registry import MODELS
-from penguin_tui.spec import Experiment, Source
+from penguin_tui.spec import Experiment, Source, changed_fields
 from penguin_tui.table.roles import starting_experiment
 from penguin_tui.table.table import Table
 
@@ -18,13 +17,13 @@ def command_line(table: Table, command: str, options: Mapping[str, Any]) -> str:
     parts = ["penguin-tui", command]
     if path:
         parts.append(f"./{path}" if path.startswith("-") and path != "-" else path)
-    parts += _flags(command, _changed(source, Source()) | dict(options))
+    parts += _flags(command, changed_fields(source, Source()) | dict(options))
     return shlex.join(parts)
 
 
 def experiment_command(table: Table, experiment: Experiment) -> str:
     start = starting_experiment(table)
-    options = _changed(experiment, start)
+    options = changed_fields(experiment, start)
     if experiment.action != "cluster":
         # Spelled out, so that the line does not lean on where the starting experiment differs.
         defaults = {s.name: s.default for s in MODELS[experiment.model].settings}
@@ -33,11 +32,6 @@ def experiment_command(table: Table, experiment: Experiment) -> str:
         }
         options |= {"model": experiment.model, "params": (reset | dict(experiment.params)).items()}
     return command_line(table, experiment.action, options)
-
-
-def _changed(given: Any, default: Any) -> dict[str, Any]:
-    defaults = asdict(default)
-    return {name: value for name, value in asdict(given).items() if value != defaults[name]}
 
 
 def _flags(command: str, options: Mapping[str, Any]) -> Iterator[str]:

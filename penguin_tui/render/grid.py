@@ -28,6 +28,7 @@ _BAR_WIDTH = 24
 _WIDEST_TEXT = 100
 _SHORTEST_NAME = 9
 _WIDEST_RANGE = 14
+_ROOMY_LAST = 14
 
 
 def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
@@ -40,7 +41,9 @@ def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
         if all(value % 1 == 0 for value in values):
             return [words.number(value) for value in values]
         if min(sizes) * 10**decimals >= (10 if decimals > 2 else 100):
-            return [f"{value:z.{decimals}f}" for value in values]
+            return [
+                format(value, f"z{',' * (max(sizes) >= 10_000)}.{decimals}f") for value in values
+            ]
     texts = [words.number(value, 3) for value in values]
     tails = [len(text) - text.index(".") if "." in text else 0 for text in texts]
     return [text + " " * (max(tails) - tail) for text, tail in zip(texts, tails, strict=True)]
@@ -170,7 +173,10 @@ def paged(length: int, room: int | None, cursor: int, look: Look) -> tuple[range
 
 def _squeeze(columns: list[_Column], width: int) -> int:
     """Narrow the widest columns, then drop the last ones, until all fit. Returns the gap."""
-    if sum(column.width + 2 for column in columns) - 2 <= width:
+    *others, last = columns
+    spare = width - sum(column.width + 2 for column in others)
+    if spare >= min(last.width, max(last.least, _ROOMY_LAST)):
+        last.width = min(last.width, spare)
         return 2
     columns[0].least = min(columns[0].width, max(columns[0].least, width // 3))
     ends = accumulate(column.least + 1 for column in columns)

@@ -78,7 +78,8 @@ def fit(line: Line, width: int) -> Line:
 
 
 def restyle(line: Line, style: Style) -> Line:
-    return list(Segment.apply_style(line, post_style=style))
+    """A reversed style covers the line's own colours; any other lies under them."""
+    return list(Segment.apply_style(line, style, style if style.reverse else None))
 
 
 def wrap(text: str, width: int, style: Style | None = None, bullet: str = "") -> list[Line]:

@@ -85,6 +85,8 @@ def tally(bins: Ints, codes: Ints, bin_count: int, class_count: int) -> Ints:
 def colour_keys(colour: Classes | Ramp | None, look: Look) -> list[Key]:
     if isinstance(colour, Classes):
         keys: list[Key] = [(look.mark(label.slot), label.name) for label in colour.labels]
+        if keys and all(name.isdigit() for _, name in keys):  # bare numbers do not say of what
+            keys[0] = keys[0][0], f"{colour.title} {keys[0][1]}"
         if (colour.codes < 0).any():
             keys.append((look.mark(-1), "missing"))
         return [*keys, ((MIXED, None), "mixed")] if len(colour.labels) > 1 else keys

@@ -44,14 +44,17 @@ def draw_facets(facets: Facets, width: int, height: int, look: Look) -> list[Lin
     across = min(len(panels), max(1, (width + 1) // 17))
     down = -(-len(panels) // across)
     panel_width = (width + 1) // across - 1
-    panel_height = max((height - len(below) - 1) // down, 8)
+    panel_height = max((height - len(below) - 2) // down, 7) + 1
     x, y = _axis(panels, "x"), _axis(panels, "y")
-    drawn = [_panel(p, x, replace(y, title=""), panel_width, panel_height, look)[0] for p in panels]
+    # The axes' titles stand once, for all panels.
+    drawn = [
+        _panel(p, x, replace(y, title=""), panel_width, panel_height, look)[0][:-1] for p in panels
+    ]
     lines = [[span(clip(y.title, width), look.quiet), span("  " + facets.title, look.strong)]]
     for start in range(0, len(drawn), across):
         row = drawn[start : start + across]
         lines += beside(row, [panel_width] * len(row), gap=1)
-    return lines + below
+    return [*lines, [span(centred(x.title, width), look.quiet)], *below]
 
 
 def _axis(scatters: list[Scatter], side: str) -> Axis:

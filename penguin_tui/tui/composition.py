@@ -6,7 +6,7 @@ from textual.geometry import Region, Size
 
 from penguin_tui import words
 from penguin_tui.errors import describe_crash
-from penguin_tui.render.lines import Line, clip, span, wrap
+from penguin_tui.render.lines import Line, clip, fit, restyle, span, wrap
 from penguin_tui.tui import chrome, layout
 from penguin_tui.tui.commands import PANES, grouped
 from penguin_tui.tui.dialogs import Dialog
@@ -40,7 +40,8 @@ def compose(app: "Workbench", size: Size) -> dict[str, Placed]:
     foot = [chrome.footer(hints, width, look)]
     if app.notice:
         style = look.warning if app.notice_is_warning else look.accent
-        foot = wrap(app.notice, width - 1, style, " ")[:4]
+        notice = wrap(app.notice, width - 1, style, " ")[:3]
+        foot = [restyle(fit(line, width), look.selected) for line in notice] + foot
     placed["footer"] = Region(0, height - len(foot), width, len(foot)), foot
     if app.dialog:
         placed["dialog"] = _dialog(app, app.dialog, Region(0, 1, width, height - 2))

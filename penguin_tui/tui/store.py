@@ -17,7 +17,7 @@ from platformdirs import user_state_path
 
 from penguin_tui.errors import PenguinError
 from penguin_tui.export.files import write_whole
-from penguin_tui.spec import Experiment, Kind, Source
+from penguin_tui.spec import Experiment, Kind, Source, changed_fields
 from penguin_tui.table.unpack import path_of
 from penguin_tui.tui.history import Run, merged
 from penguin_tui.tui.workspace import Arrangement
@@ -50,8 +50,8 @@ def data_digest(source: Source | None) -> str:
         return ""
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256")
-    overrides = asdict(replace(source, path=None, kinds=()))
-    digest.update(json.dumps({k: v for k, v in overrides.items() if v not in (None, ())}).encode())
+    overrides = changed_fields(replace(source, path=None, kinds=()), Source())
+    digest.update(json.dumps(overrides, sort_keys=True).encode())
     return digest.hexdigest()[:16]
 
 
