@@ -1,7 +1,7 @@
 """A column as it stands in its file, and what counts as a gap."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from penguin_tui.report import Ints, Mask
 
-Texts = pa.Array | pa.ChunkedArray
+Texts: TypeAlias = pa.Array | pa.ChunkedArray
 
 PLAIN_GAPS = ("NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "NaT")
 """Markers that need no note."""
@@ -42,7 +42,7 @@ class Cells:
         return len(self.texts if self.codes is None else self.codes)
 
     def spread(self, per_text: NDArray[Any]) -> NDArray[Any]:
-        return per_text if self.codes is None else per_text[self.codes]
+        return per_text if self.codes is None else per_text.take(self.codes)
 
     def spread_texts(self, per_text: Texts) -> pd.Series:
         rows = per_text if self.codes is None else per_text.take(self.codes)
@@ -103,9 +103,9 @@ def sample_of(texts: Texts) -> list[str]:
 
 
 def fold(texts: Texts) -> Texts:
-    """What spellings of one category share: case, Unicode form and a whole number's `.0` aside."""
+    """What spellings of one category share: case, Unicode form and a final `.` or `.0` aside."""
     lower = pc.utf8_lower(pc.utf8_normalize(texts, "NFKD"))
-    return pc.replace_substring_regex(lower, r"^(-?\d+)\.0$", r"\1")
+    return pc.replace_substring_regex(lower, r"^(-?\d+)\.0$|^(.*\pL)\.$", r"\1\2")
 
 
 def as_text(values: pd.Series) -> pd.Series:

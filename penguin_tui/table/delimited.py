@@ -29,7 +29,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        best = from_bytes(data, cp_isolation=_ENCODINGS).best()
+        # The library ranks by likeness to prose, which a table of numbers and signs lacks.
+        fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
+        best = min(fitting, key=lambda match: _unlikeliness(data, match.encoding), default=None)
         if best is None:
             raise ReadError("this is a binary file, or text that needs --encoding NAME")
         encoding = best.encoding
@@ -44,6 +46,11 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if len(re.findall(rb"[\x00-\x08\x0e-\x19]", data[:2000])) > min(len(data), 2000) / 5:
         raise ReadError("this is a binary file, not a table")
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\0", b""), encoding
+
+
+def _unlikeliness(data: bytes, encoding: str) -> tuple[bool, bool, bool]:
+    start = data[:4096].decode(encoding, "ignore")
+    return start.count("\0") * 5 > len(start), not re.search("[\r\n]", start), encoding != "utf_8"
 
 
 def whole_lines(data: bytes) -> bytes:
@@ -185,7 +192,7 @@ def _even_rows(
                 raise ReadError(
                     f"line {line + first - 1} has {len(row)} fields where the table has {width} "
                     f"('{excerpt(dialect.separator.join(row), 40)}'); "
-                    "put quotes around a value that holds the separator, or check --sep and --header"
+                    "quote a value that holds the separator, or check --sep and --header"
                 )
             if len(row) < width and "".join(row).strip() and row != ["```"]:
                 short.append(str(line + first - 1))

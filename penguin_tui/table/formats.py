@@ -148,7 +148,6 @@ def _read_json(data: bytes, *, partial: bool) -> Grid:
     options = {"lines": True} if lines else {}
     options |= {
         "dtype": False,
-        "convert_dates": False,
         "convert_axes": False,
         "precise_float": True,
     }
@@ -162,7 +161,7 @@ def _read_workbook(data: bytes, source: Source) -> Grid:
         _check_workbook_size(data)
         with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
             sheet, notes = _choose_sheet(book, source.sheet)
-            frame = book.parse(sheet, header=None, dtype=str, na_filter=False).fillna("")
+            frame = pd.read_excel(book, sheet, header=None, dtype=str, na_filter=False).fillna("")
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ReadError(
             f"this is no workbook that can be read ({error}); save it as CSV"

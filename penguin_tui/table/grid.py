@@ -60,11 +60,13 @@ def cut_out(
     they are empty.
     """
     total = len(columns[0])
-    empty = _rows_of(columns, [""] * len(columns))
+    # One pass over the first column leaves few rows to look at.
+    suspects = np.flatnonzero(among(pc.utf8_trim_whitespace(columns[0]), ("", labels[0].strip())))
+    empty = _rows_of(columns, suspects, [""] * len(columns))
     empty = empty[~np.isin(empty, spared)]
     if len(columns) == 1:  # an empty line among the values is a gap
         empty = empty[empty == np.arange(total - len(empty), total)]
-    repeated = _rows_of(columns, labels) if sum(map(bool, labels)) > 1 else empty[:0]
+    repeated = _rows_of(columns, suspects, labels) if sum(map(bool, labels)) > 1 else empty[:0]
     kept = np.ones(total, dtype=bool)
     kept[empty] = kept[repeated] = False
     notes = [f"Left out {words.count(len(empty), 'empty row')}."] if len(empty) else []
@@ -97,10 +99,9 @@ def cut_out(
     return Grid(dict(zip(names, found.values(), strict=True)), layout, (*notes, *naming))
 
 
-def _rows_of(columns: list[Texts], cells: list[str]) -> Ints:
-    """The rows that consist of these cells, outer spaces aside."""
-    rows = np.flatnonzero(among(pc.utf8_trim_whitespace(columns[0]), (cells[0].strip(),)))
-    for texts, cell in zip(columns[1:], cells[1:], strict=True):
+def _rows_of(columns: list[Texts], rows: Ints, cells: list[str]) -> Ints:
+    """Those of the rows that consist of these cells, outer spaces aside."""
+    for texts, cell in zip(columns, cells, strict=True):
         if not len(rows):
             break
         rows = rows[among(pc.utf8_trim_whitespace(texts.take(rows)), (cell.strip(),))]

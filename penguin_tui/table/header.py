@@ -1,4 +1,4 @@
-"""Where a table starts among the first rows of a file or a sheet, and what its columns are called."""
+"""Where a table starts among the first rows of a file or a sheet, and its names."""
 
 import re
 from collections import Counter
@@ -72,7 +72,7 @@ def unique_names(labels: Sequence[str], places: Sequence[int]) -> tuple[list[str
     """Names for the columns at these places, and notes on those that had to be made up."""
     wanted = [" ".join(labels[place].split()) for place in places]
     taken, seen = set(wanted), set()
-    names, blank, repeated = [], [], []
+    names, blank, repeated = list[str](), list[str](), list[str]()
     for place, label in zip(places, wanted, strict=True):
         name = label
         if not label or label in seen:
@@ -144,7 +144,7 @@ class _Head:
     def is_units(self, row: Row) -> bool:
         fitting, misfits = self._fits(row)
         others = [cell for place, cell in enumerate(row) if place not in self.amounts]
-        marked = misfits or [cell for cell in row if cell] == ["-"]
+        marked = misfits or set(row) - {""} == {"-"}
         return bool(marked) and not fitting and all(cell[:1] in "-([" for cell in others)
 
     def _mostly(self, row: Row) -> bool:

@@ -44,7 +44,7 @@ def read_table(source: Source) -> Table:
 
 
 def read_like(source: Source, columns: Mapping[str, Column]) -> Table:
-    """Reads each column that matches by name as it was read before. The layout is the file's own."""
+    """Reads each column that matches by name as it was read before, in any layout."""
     table = _build(_name_of(source), _open(source), source, columns)
     pa.default_memory_pool().release_unused()
     return table
