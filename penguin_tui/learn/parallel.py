@@ -28,6 +28,8 @@ Result = TypeVar("Result")
 WORTH_FORKING = 0.2
 WORTH_SPAWNING = 4.0
 """Seconds of work left. A spawned process must import scikit-learn first."""
+TRIAL_SECONDS = 0.02
+"""A shorter timing says too little of the work left."""
 _SECONDS_PER_FORK = 0.06
 _BATCH_SECONDS = 0.1
 _PROGRESS_SECONDS = 0.03
@@ -121,7 +123,8 @@ def ordered_map(
     while done < len(items):
         pulse()
         left, each = len(items) - done, spent / done if done else None
-        if left > 1 and (pool := _pool(allowed, left, (each or 0) * left, heavy)):
+        seconds = each * left if each and spent >= TRIAL_SECONDS else 0.0
+        if left > 1 and (pool := _pool(allowed, left, seconds, heavy)):
             with closing(_spread(pool, work, items[done:], each, pulse)) as results:
                 for result in results:
                     done += 1

@@ -1,5 +1,6 @@
 """Local processes behind joblib. They die with their parent and share nothing through files."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -127,6 +128,7 @@ def _release(executor: ProcessPoolExecutor) -> None:
 def _inherit(work: Work, parent: int) -> None:
     global _inherited
     _inherited = work
+    gc.freeze()  # or a collection would touch, and so copy, every inherited page
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
     _serve(parent)

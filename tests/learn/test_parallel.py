@@ -34,6 +34,7 @@ def process_id(_):
 def eager(monkeypatch):
     monkeypatch.setattr(parallel, "WORTH_FORKING", 0)
     monkeypatch.setattr(parallel, "WORTH_SPAWNING", 0)
+    monkeypatch.setattr(parallel, "TRIAL_SECONDS", 0)
 
 
 def test_small_jobs_stay_in_this_process():
@@ -110,7 +111,7 @@ def work(item):
         time.sleep(600)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-parallel.WORTH_FORKING = parallel.WORTH_SPAWNING = 0
+parallel.WORTH_FORKING = parallel.WORTH_SPAWNING = parallel.TRIAL_SECONDS = 0
 try:
     with parallel.workers(2, own_process=sys.argv[1] == "fork"):
         parallel.map_all(work, range(3), "", lambda _: None)
