@@ -31,10 +31,10 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
         # The library ranks by likeness to prose, which a table of numbers and signs lacks.
         fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
-        best = min(fitting, key=lambda match: _unlikeliness(data, match.encoding), default=None)
-        if best is None:
+        names = [name for match in fitting for name in match.could_be_from_charset]
+        encoding = min(names, key=lambda name: _unlikeliness(data, name), default=None)
+        if encoding is None:
             raise ReadError("this is a binary file, or text that needs --encoding NAME")
-        encoding = best.encoding
     try:
         encoding = codecs.lookup(encoding).name
         if encoding != "utf-8" or not data.isascii():
@@ -156,6 +156,7 @@ def _split(
     else:
         if b'"' in data and data.count(b"\n" if b"\n" in data else b"\r", start, end) >= len(table):
             _check_quotes(data, dialect, first, notes)
+    pa.default_memory_pool().release_unused()
     return table.columns, ragged
 
 

@@ -45,7 +45,9 @@ def read_table(source: Source) -> Table:
 
 def read_like(source: Source, columns: Mapping[str, Column]) -> Table:
     """Reads each column that matches by name as it was read before, in any layout."""
-    table = _build(_name_of(source), _open(source), source, columns)
+    grid = _open(source)
+    pa.default_memory_pool().release_unused()  # or Arrow keeps the parser's memory for itself
+    table = _build(_name_of(source), grid, source, columns)
     pa.default_memory_pool().release_unused()
     return table
 
