@@ -1,8 +1,9 @@
 """Does the ceiling hold the best possible score, on problems where that is known?
 
-    python tests/benchmarks/ceiling_study.py --rows 1000 --seeds 4
+    python tests/benchmarks/ceiling_study.py --rows 1000 --seeds 3
 
-The estimator's constants were chosen on the `tuned` problems with seeds below 100.
+The estimator was tuned on the basic and hard problems with seeds below 200, and never on the
+unseen ones.
 """
 
 import argparse
@@ -43,6 +44,10 @@ def radius(x):
     return np.hypot(x[:, 0], x[:, 1])
 
 
+def angle(x):
+    return np.arctan2(x[:, 1], x[:, 0])
+
+
 def flipped(rule, share):
     return np.where(rule, 1 - share, share)
 
@@ -52,7 +57,7 @@ def checkerboard(x):
 
 
 def spiral(x):
-    return expit(5 * np.sin(np.arctan2(x[:, 1], x[:, 0]) + 3 * radius(x)))
+    return expit(5 * np.sin(angle(x) + 3 * radius(x)))
 
 
 def friedman(x):
@@ -67,7 +72,7 @@ def blobs(x):
 
 
 EFFECTS = np.array([1.5, -1.0, 0.5, -2.0, 0.0, 1.0])
-TUNED = {
+BASIC = {
     "linear": Problem(4, lambda x: expit(x @ [1.5, -1, 1, 0.5])),
     "weak": Problem(4, lambda x: expit(x @ [0.4, 0.3, -0.2, 0])),
     "pure noise": Problem(5, lambda x: np.full(len(x), 0.5)),
@@ -78,6 +83,8 @@ TUNED = {
     "three classes": Problem(4, lambda x: softmax(1.5 * x[:, :3], axis=1)),
     "linear, idle columns": Problem(30, lambda x: expit(x[:, :3] @ [1.5, -1, 1])),
     "ring, idle columns": Problem(12, lambda x: expit(5 * (radius(x) - 1.2))),
+}
+HARD = {
     "checkerboard": Problem(2, checkerboard),
     "spiral": Problem(2, spiral),
     "label noise": Problem(5, lambda x: flipped(x.sum(axis=1) > 0, 0.15)),
@@ -88,8 +95,6 @@ TUNED = {
     "rugged": Problem(8, lambda x: expit(0.8 * (friedman(x) - 14.4))),
     "R²: linear": Problem(5, lambda x: x @ [2, 1, 1, 0, 0], lambda x: 1.5),
     "R²: rugged": Problem(10, friedman, lambda x: 2.0),
-}
-UNSEEN = {
     "wave": Problem(4, lambda x: expit(3 * (x[:, 1] - 1.5 * np.sin(2.5 * x[:, 0])))),
     "uneven noise": Problem(5, lambda x: expit(2 * (x[:, 0] + x[:, 1]) / np.exp(x[:, 2]))),
     "xor, idle columns": Problem(20, lambda x: flipped(x[:, 0] * x[:, 1] > 0, 0.1)),
@@ -108,7 +113,23 @@ UNSEEN = {
     "R²: uneven noise": Problem(4, lambda x: 2 * np.sin(2 * x[:, 0]), lambda x: expit(x[:, 1]) * 2),
     "R²: product": Problem(8, lambda x: 500 * (x[:, 0] * x[:, 1] + x[:, 2]), lambda x: 400.0),
 }
-SETS = {"tuned": TUNED, "unseen": UNSEEN}
+UNSEEN = {
+    "parabola": Problem(6, lambda x: expit(3 * (x[:, 1] - x[:, 0] ** 2 + 0.8))),
+    "bullseye": Problem(3, lambda x: expit(4 * np.cos(4 * radius(x)))),
+    "diamond, label noise": Problem(4, lambda x: flipped(abs(x[:, :2]).sum(axis=1) < 1.5, 0.2)),
+    "majority of five": Problem(8, lambda x: expit(1.5 * np.sign(x[:, :5]).sum(axis=1))),
+    "two of fifty columns": Problem(50, lambda x: expit(2 * x[:, 0] + 2 * abs(x[:, 1]) - 1.6)),
+    "pinwheel of three": Problem(
+        4, lambda x: softmax(3 * np.cos(angle(x)[:, None] + x[:, 2:3] + [0, 2.1, 4.2]), axis=1)
+    ),
+    "only categories": Problem(5, lambda x: expit(EFFECTS[level(x[:, :3])].sum(axis=1)), None, 5),
+    "rare corner": Problem(5, lambda x: 0.02 + 0.8 * ((x[:, 0] > 0.5) & (x[:, 1] > 0.3))),
+    "slanted stripes": Problem(4, lambda x: expit(4 * np.sin(2 * x[:, :3].sum(axis=1)))),
+    "R²: steps and bends": Problem(
+        6, lambda x: 2 * (x[:, 0] > 0) + abs(x[:, 1]) + x[:, 2] / 2, lambda x: 1.0
+    ),
+}
+SETS = {"basic": BASIC, "hard": HARD, "unseen": UNSEEN}
 
 
 def probabilities(problem, x):
@@ -125,7 +146,7 @@ def best_possible(problem):
 
 
 def simulate(name, rows, seed):
-    problem = (TUNED | UNSEEN)[name]
+    problem = (BASIC | HARD | UNSEEN)[name]
     rng = np.random.default_rng([zlib.crc32(name.encode()), rows, seed])
     x = rng.normal(size=(rows, problem.columns))
     frame = pd.DataFrame(x).add_prefix("x")
@@ -148,13 +169,14 @@ def summary(name, trials):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, default=1000)
-    parser.add_argument("--seeds", type=int, default=4, help="tables drawn from each problem")
-    parser.add_argument("--first-seed", type=int, default=100)
+    parser.add_argument("--rows", type=int, default=2000)
+    parser.add_argument("--seeds", type=int, default=3, help="tables drawn from each problem")
+    parser.add_argument("--first-seed", type=int, default=200)
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     options = parser.parse_args()
     totals, verdicts = {}, Counter()
-    for kind, problems in SETS.items():
-        for name, problem in problems.items():
+    for kind in options.sets:
+        for name, problem in SETS[kind].items():
             truth, trials = best_possible(problem), []
             for seed in range(options.first_seed, options.first_seed + options.seeds):
                 table = simulate(name, options.rows, seed)
@@ -168,6 +190,7 @@ def main():
             print(f"{summary(name, trials)}; truth {truth:.3f}; {ends}", flush=True)
             totals.setdefault("R²" if problem.noise else f"accuracy, {kind}", []).extend(trials)
     print()
+    totals["accuracy, all"] = [one for name in totals if name != "R²" for one in totals[name]]
     for name, trials in totals.items():
         print(summary(name, trials))
     for (verdict, far), count in sorted(verdicts.items()):

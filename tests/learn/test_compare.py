@@ -209,7 +209,7 @@ def test_a_test_file_is_refused(penguins):
 
 @pytest.mark.parametrize(
     ("name", "target", "lowest", "highest"),
-    [("titanic.csv", "Survived", 0.76, 0.9), ("Auto.csv", "mpg", 0.8, 0.97)],
+    [("titanic.csv", "Survived", 0.76, 0.92), ("Auto.csv", "mpg", 0.8, 0.97)],
 )
 def test_real_tables(real, name, target, lowest, highest):
     ceiling = run(read_table(Source(real(name))), Experiment("compare", target)).data["ceiling"]

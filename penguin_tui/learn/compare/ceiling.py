@@ -11,14 +11,14 @@ from penguin_tui.learn.checks import twinned
 from penguin_tui.learn.compare.bench import Bench
 from penguin_tui.learn.compare.board import answers, differs, standard_error
 from penguin_tui.learn.compare.evidence import Evidence, outcomes_of
-from penguin_tui.learn.prepare import sample_of
 from penguin_tui.report import Floats, Mask
 
 Verdict = Literal[
     "near the limit", "room left", "too few rows", "too many twins", "too little time"
 ]
 _RESAMPLES = 200
-_DRAWN_ROWS = 5000
+_ONE_SIDED = 1.645 / metrics.Z
+"""The ceiling is above any score reached, so a one-sided 95% bound will do for its low end."""
 _DOUBLINGS_TO_COME = 1 / (math.sqrt(2) - 1)
 """If excess error falls as 1/sqrt(rows), all later doublings are worth this many of the last."""
 _BENEFIT_OF_DOUBT = 0.5
@@ -29,7 +29,7 @@ _WORTH_HAVING = 0.01
 
 
 class Reach(NamedTuple):
-    """The score of picking the best model, probe or blend, less its luck, with a 95% interval."""
+    """The score of picking the best model, probe or blend, less its luck, and its bounds."""
 
     score: float
     low: float
@@ -72,17 +72,20 @@ def estimate(evidence: Evidence) -> Ceiling:
 
     blending, doubling, doubt = _gains(evidence, rows)
     share = blending + _DOUBLINGS_TO_COME * (doubling + _BENEFIT_OF_DOUBT * doubt)
-    share = min(share, _MOST_UNSEEN)
-    unseen = (1 - fresh.score) * share
+    unseen = (1 - fresh.score) * min(share, _MOST_UNSEEN)
     if board.classes:
-        unseen = _accuracy_gain(evidence.blend[rows], share)
-    low = max(min(reach.low, fresh.low), _guessing(bench))
+        # The blend's confidence is a steadier measure than its count of right answers, but it runs
+        # low at sharp borders. So it can only raise the upper end, where the rows were unlucky.
+        unseen += max(float(evidence.blend[rows].max(axis=1).mean()) - fresh.score, 0) / 2
+    low = min(reach.low, fresh.low)
+    if not differs(bench, board.results[0].predicted, blended):
+        low = min(low, _reach(bench, losses[:1], rows).low)  # there may be nothing to learn
+    low = max(low, _guessing(bench))
     high = min(max(fresh.high + unseen, reach.high, best.score, low), 1.0)
-
     return Ceiling(
         low=float(low),
         high=float(high) if evidence.complete else 1.0,
-        verdict=_verdict(evidence, reach, low, unseen),
+        verdict=_verdict(evidence, reach, low, unseen, twins),
         blend=metrics.score(bench.actual, blended),
         reach=reach,
         blending_gain=blending,
@@ -93,7 +96,7 @@ def estimate(evidence: Evidence) -> Ceiling:
     )
 
 
-def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float) -> Verdict:
+def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float, twins: int) -> Verdict:
     bench, best = evidence.board.bench, evidence.board.ranked[0]
     ahead, upward = reach.score - best.score, reach.high - reach.score
     error = max(reach.score - low, upward)
@@ -103,7 +106,7 @@ def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float) -> Ver
     if not evidence.complete:
         return "too little time"
     if error > _NEAR:
-        twins_to_blame = max(reach.score - reach.low, upward) <= _NEAR
+        twins_to_blame = twins and max(reach.score - reach.low, upward) <= _NEAR
         return "too many twins" if twins_to_blame else "too few rows"
     likely_room = ahead + unseen / 2  # `unseen` is a generous bound, not a best guess
     if likely_room + upward <= _NEAR:
@@ -126,7 +129,9 @@ def _reach(bench: Bench, losses: Floats, rows: Mask) -> Reach:
     low, high = metrics.interval(score, actual, winner[rows])
     independent = winner.std(ddof=1) / math.sqrt(len(winner))
     widening = max(1.0, standard_error(bench, winner) / independent) if independent > 0 else 1.0
-    return Reach(score, score - widening * (score - low), score + widening * (high - score))
+    return Reach(
+        score, score - _ONE_SIDED * widening * (score - low), score + widening * (high - score)
+    )
 
 
 def winners_luck(losses: Floats) -> float:
@@ -150,26 +155,6 @@ def _gains(evidence: Evidence, rows: Mask) -> tuple[float, float, float]:
 
     single = min(errors(one.forecast).mean() for one in (*board.results, *evidence.probes))
     blending = max(float(single / errors(evidence.blend).mean()) - 1, 0.0)
-    if not evidence.halves:
-        return blending, 0.0, 0.0
-    whole, half = (
-        errors(np.mean([one.forecast for one in side], axis=0))
-        for side in zip(*evidence.halves, strict=True)
-    )
-    gains = (half - whole) / whole.mean()
+    whole = errors(evidence.on_all_rows)
+    gains = (errors(evidence.on_half_the_rows) - whole) / whole.mean()
     return blending, max(float(gains.mean()), 0.0), standard_error(board.bench, gains, rows)
-
-
-def _accuracy_gain(probabilities: Floats, share: float) -> float:
-    """What a model would gain whose squared error was smaller by this share.
-
-    Dirichlet draws around each row's probabilities stand for such a model's: their variance is
-    exactly that share of the error.
-    """
-    if not share > 0:
-        return 0.0
-    rows = probabilities[sample_of(len(probabilities), _DRAWN_ROWS)]
-    rows = np.tile(rows, (_DRAWN_ROWS // len(rows), 1))
-    drawn = np.random.default_rng(0).gamma(rows * (1 / share - 1)) + 1e-300 * rows
-    drawn /= drawn.sum(axis=1, keepdims=True)
-    return float((drawn.max(axis=1) - drawn[np.arange(len(rows)), rows.argmax(axis=1)]).mean())

@@ -48,7 +48,7 @@ def expected_seconds(contender: Contender, plan: Plan, rows: int | None = None) 
         case "knn":
             fit = 1e-3 + 1e-10 * trained * tested * min(inputs**2, inputs + 40) + 2e-5 * tested
         case "logistic":
-            fit = 2e-3 + 3e-8 * cells * outputs
+            fit = 2e-3 + 3e-8 * cells * outputs * params.get("degree", 1) ** 2
         case _:
             fit = 1e-8 * cells * (1 + inputs / 30)
     return folds * len(contender.seeds(plan)) * (1e-3 + fit)

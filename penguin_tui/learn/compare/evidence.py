@@ -25,8 +25,9 @@ class Evidence:
     board: Board
     probes: tuple[Result, ...]
     blend: Floats
-    halves: tuple[tuple[Result, Result], ...]
-    """The blend's main members, each with its twin that trained on half the rows."""
+    on_all_rows: Floats
+    on_half_the_rows: Floats
+    """The blend of only its main members, as they were and as trained on half the rows."""
     complete: bool
     """Whether there was time for flexible models, the probes and the halves."""
 
@@ -42,20 +43,28 @@ def gather(board: Board, deadline: float, on_progress: OnProgress) -> Evidence:
     probes = finished(bench, probes_for(bench.data, input_count(bench.data)), "Probing")
     members = [*board.results, *probes]
     forecast, weights = blend(board, members)
-    heaviest = np.argsort(-weights, kind="stable")[:_REFITTED]
     main = {
-        replace(members[at].contender, experiment=None): members[at]
-        for at in heaviest
+        replace(members[at].contender, experiment=None): at
+        for at in np.argsort(-weights, kind="stable")[:_REFITTED]
         if weights[at] > _LEAST_WEIGHT * weights.sum()
     }
     halves = finished(Bench(bench.plan, halved=True), list(main), "Halving")
+    refitted = [main[half.contender] for half in halves]
+    shares = weights[refitted] * weights.sum() / (weights[refitted].sum() or 1)
+
+    def weighed(results: list[Result]) -> Floats:
+        base = board.results[0].forecast
+        moves = (share * (one.forecast - base) for share, one in zip(shares, results, strict=True))
+        return _valid(board, sum(moves, base))
+
     flexible = any(one.contender.learner.model.name in _FLEXIBLE for one in board.results)
     return Evidence(
-        board,
-        tuple(probes),
-        forecast,
-        tuple((main[half.contender], half) for half in halves),
-        flexible and all(one.reason != OUT_OF_TIME for one in failures),
+        board=board,
+        probes=tuple(probes),
+        blend=forecast,
+        on_all_rows=weighed([members[at] for at in refitted]),
+        on_half_the_rows=weighed(halves),
+        complete=flexible and all(one.reason != OUT_OF_TIME for one in failures),
     )
 
 
@@ -76,7 +85,12 @@ def blend(board: Board, members: list[Result]) -> tuple[Floats, Floats]:
         found = nnls(others, goal, maxiter=1000)[0] if len(goal) else np.zeros(len(members))
         forecast[part] += offered[part] @ found
         weights.append(found)
-    if board.classes:
-        forecast = np.clip(forecast, 1e-6, None)
-        forecast /= forecast.sum(axis=1, keepdims=True)
-    return forecast, np.mean(weights, axis=0)
+    return _valid(board, forecast), np.mean(weights, axis=0)
+
+
+def _valid(board: Board, forecast: Floats) -> Floats:
+    """Weights may add up to more than 1, which sharpens probabilities past their bounds."""
+    if not board.classes:
+        return forecast
+    clipped = np.clip(forecast, 1e-6, None)
+    return clipped / clipped.sum(axis=1, keepdims=True)

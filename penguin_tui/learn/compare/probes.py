@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from sklearn.compose import TransformedTargetRegressor
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
@@ -19,18 +20,26 @@ from penguin_tui.learn.prepare import Dataset, Targets, sample_of
 from penguin_tui.registry import MODELS
 from penguin_tui.report import Floats, Ints
 
-_SHAPES = (
-    ("straight", 4), ("straight", 8),
-    ("curved", 2), ("curved", 4), ("curved", 8),
-    ("smooth", 3), ("smooth", 5),
-    ("fine", 2), ("fine", 3), ("finest", 2),
-)  # fmt: skip
+_WIDTHS = {
+    "straight": (4, 8),
+    "square": (2, 4, 8),
+    "cubic": (5,),
+    "margin": (8,),
+    "smooth": (3, 5),
+    "fine": (2, 3),
+    "finest": (2,),
+    "boxy": (2,),
+}
+"""Each shape of border, and the numbers of columns that it is tried on."""
+_DEGREES = {"straight": 1, "square": 2, "cubic": 3}
 _KERNELS: dict[str, dict[str, Any]] = {
+    "margin": {"C": 0.3, "kernel": "linear"},
     "smooth": {"C": 3.0, "gamma": "scale"},
     "fine": {"C": 3.0, "gamma": 3.0},
     "finest": {"C": 2.0, "gamma": 15.0},
 }
-_KERNEL_ROWS = 2000
+_FOREST = {"n_estimators": 20, "min_samples_leaf": 2, "random_state": 0}
+_MOST_ROWS = {"svm": 2000, "forest": 10_000, "logistic": 50_000}
 _SCREENED_ROWS = 5000
 _PAIRED_COLUMNS = 50
 _BINS = 6
@@ -38,29 +47,32 @@ _BINS = 6
 
 def probes_for(data: Dataset, inputs: int) -> list[Contender]:
     probes = []
-    for shape, width in dict.fromkeys((shape, min(width, inputs)) for shape, width in _SHAPES):
-        if shape == "straight" and width == inputs:
-            continue  # the leaderboard has it
-        kernel = shape in _KERNELS
-        model = replace(MODELS["svm" if kernel else "logistic"], scaled=True)
-        builder: Any = _probe
-        learner = Learner(model, builder, {"shape": shape, "classes": bool(data.labels)})
-        most_rows = _KERNEL_ROWS if kernel else None
-        probes.append(
-            Contender(f"{shape} probe of {width}", learner, None, False, width, most_rows)
-        )
+    for shape, widths in _WIDTHS.items():
+        model, kind, params = _recipe(shape, bool(data.labels))
+        learner = Learner(replace(MODELS[model], scaled=True), kind, params)
+        for width in sorted({min(width, inputs) for width in widths}):
+            if shape != "straight" or width < inputs:  # the leaderboard has that one
+                name = f"{shape} probe of {width}"
+                probes.append(Contender(name, learner, width=width, most_rows=_MOST_ROWS[model]))
     return probes
 
 
-def _probe(shape: str, classes: bool) -> Estimator:
+def _recipe(shape: str, classes: bool) -> tuple[str, Any, dict[str, Any]]:
+    """The registry's nearest model, what builds the estimator, and from which settings."""
+    if shape in _DEGREES:
+        return "logistic", _polynomial, {"degree": _DEGREES[shape], "classes": classes}
     if shape in _KERNELS:
-        if classes:
-            return SVC(**_KERNELS[shape])
-        return TransformedTargetRegressor(SVR(**_KERNELS[shape]), transformer=StandardScaler())
+        return "svm", SVC if classes else _scaled_svr, _KERNELS[shape]
+    return "forest", RandomForestClassifier if classes else RandomForestRegressor, _FOREST
+
+
+def _polynomial(degree: int, classes: bool) -> Estimator:
     last = LogisticRegression(C=3.0) if classes else Ridge()
-    if shape == "straight":
-        return last
-    return make_pipeline(PolynomialFeatures(include_bias=False), last)
+    return make_pipeline(PolynomialFeatures(degree, include_bias=False), last)
+
+
+def _scaled_svr(**params: Any) -> Estimator:
+    return TransformedTargetRegressor(SVR(**params), transformer=StandardScaler())
 
 
 def telling_order(x: Floats, y: Targets) -> Ints:
