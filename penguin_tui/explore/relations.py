@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.errors import SettingError
 from penguin_tui.explore.profile import Profile, profile
-from penguin_tui.explore.subset import MISSING, Selection, Subset, with_gaps
+from penguin_tui.explore.subset import MISSING, Selection, Subset, partition, with_gaps
 from penguin_tui.report import Axes, Cell, Figure, Grid, Ints, Label, Matrix, Prose, Rows, Spark
 
 MOST_GROUPS = 2000
@@ -30,23 +29,10 @@ class Group:
 
 def groups_of(subset: Subset, by: Sequence[str]) -> list[Group]:
     """The rows of each combination that occurs, in sorted order. Gaps form groups too."""
-    codes, columns = np.zeros(len(subset), dtype=np.int64), []
-    for name in by:
-        classes = with_gaps(subset.classes(subset.table.column(name).name, MOST_GROUPS + 1))
-        codes = codes * len(classes.labels) + classes.codes
-        occurs = np.bincount(codes) > 0
-        if occurs.sum() > MOST_GROUPS:
-            raise SettingError(
-                f"{words.listing(by)} would make more than {MOST_GROUPS:,} groups; "
-                "group by a column with fewer values"
-            )
-        codes = (np.cumsum(occurs) - 1)[codes]
-        columns.append(classes)
-    order = np.argsort(codes.astype(np.int16), kind="stable")
+    columns = [with_gaps(subset.classes(name, MOST_GROUPS + 1)) for name in by]
     return [
         Group(tuple(c.labels[c.codes[rows[0]]] for c in columns), subset.positions[rows])
-        for rows in np.split(order, np.cumsum(np.bincount(codes))[:-1])
-        if len(rows)
+        for rows in partition(columns, MOST_GROUPS)
     ]
 
 

@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from penguin_tui import words
+from penguin_tui.errors import SettingError
 from penguin_tui.explore.profile import Profile, profile
 from penguin_tui.report import Classes, Floats, Ints, Label
 from penguin_tui.spec import Kind
@@ -98,6 +100,19 @@ class Selection:
             if name not in unlike and (name in self.by or subset.has_classes(name)):
                 return name
         return None
+
+
+def partition(columns: Sequence[Classes], most: int) -> list[Ints]:
+    """The rows of each combination of classes that occurs, in sorted order with gaps last."""
+    numbers = np.zeros(len(columns[0].codes), dtype=np.int64)
+    for column in columns:
+        size = len(column.labels) + 1
+        numbers, distinct = pd.factorize(numbers * size + column.codes % size, sort=True)
+        if len(distinct) > most:
+            names = words.listing([column.title for column in columns])
+            raise SettingError(f"{names} would make more than {most:,} groups; use fewer values")
+    order = np.argsort(numbers.astype(np.int16), kind="stable")  # a radix sort, in 16 bits
+    return [*np.split(order, np.cumsum(np.bincount(numbers)))[:-1]]
 
 
 def with_gaps(classes: Classes) -> Classes:

@@ -8,6 +8,7 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.errors import SettingError
+from penguin_tui.explore.subset import partition
 from penguin_tui.learn.figures import label_values, view
 from penguin_tui.learn.selection import Selection
 from penguin_tui.report import (
@@ -91,16 +92,7 @@ def report_by_group(
 def groups_of(selection: Selection, by: tuple[str, ...]) -> Iterator[tuple[Key, Ints]]:
     """Groups in sorted order. Rows with a gap in a column make a group of their own."""
     columns = [selection.classes(name).take(selection.positions) for name in by]
-    numbers = np.zeros(len(selection.positions), dtype=np.intp)
-    for column in columns:
-        size = len(column.labels) + 1
-        numbers = np.unique(numbers * size + column.codes % size, return_inverse=True)[1]
-    counts = np.bincount(numbers)
-    if len(counts) > MOST_GROUPS:
-        raise SettingError(
-            f"{words.listing(by)} would make {len(counts):,} groups; --by takes up to {MOST_GROUPS}"
-        )
-    for rows in np.split(np.argsort(numbers, kind="stable"), np.cumsum(counts)[:-1]):
+    for rows in partition(columns, MOST_GROUPS):
         key = tuple((*column.labels, None)[column.codes[rows[0]]] for column in columns)
         yield key, selection.positions[rows]
 

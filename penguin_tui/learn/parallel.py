@@ -187,5 +187,5 @@ def _dask() -> Any:
     try:
         from penguin_tui.learn import dask_pool
     except ImportError:
-        raise SettingError("--dask needs Dask; pip install 'penguin-tui[dask]'") from None
+        raise SettingError("--dask needs Dask; pip install 'dask[distributed]'") from None
     return dask_pool

@@ -220,7 +220,7 @@ def _grid(search: _Search, ranking: list[dict[str, Any]]) -> Grid:
     title = metrics.score_title(classes)
     columns = {title: "score"} | ({"AICc": "aicc", "weight": "weight"} if search.judge.aicc else {})
     return Grid(
-        sampled_title("Subsets", len(shown), len(ranking)),
+        sampled_title("Subsets", len(shown), len(ranking)) + " (= ties with the best)",
         ("", *columns, "features"),
         tuple(
             ("=" * one["tied"], *map(one.get, columns.values()), ", ".join(one["features"]))

@@ -40,8 +40,8 @@ def compose(app: "Workbench", size: Size) -> dict[str, Placed]:
     foot = [chrome.footer(hints, width, look)]
     if app.notice:
         style = look.warning if app.notice_is_warning else look.accent
-        notice = wrap(app.notice, width - 1, style, " ")[:3]
-        foot = [restyle(fit(line, width), look.selected) for line in notice] + foot
+        told = wrap(app.notice, width - 1, style, " ")[:3]
+        foot = [restyle(fit(line, width), look.selected) for line in told] + foot
     placed["footer"] = Region(0, height - len(foot), width, len(foot)), foot
     if app.dialog:
         placed["dialog"] = _dialog(app, app.dialog, Region(0, 1, width, height - 2))

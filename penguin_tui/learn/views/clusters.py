@@ -76,8 +76,8 @@ def cluster_views(table: Table, experiment: Experiment, found: Clusters) -> tupl
     scored = [step for step in found.elbow.steps if not math.isnan(step.silhouette)][:5]
     sentences = [data.account(f"{len(data):,} clustered")]
     if scored:
-        widths = ", ".join(f"{step.k}: {step.silhouette:.2f}" for step in scored)
-        sentences.insert(0, f"Silhouette by k, {widths}.")
+        widths = " ".join(f"{step.silhouette:.2f}" for step in scored)
+        sentences.insert(0, f"Silhouettes, k = {scored[0].k} to {scored[-1].k}: {widths}")
     numbers = _against(found) or _sizes(found, features=0)
     views = [
         view(

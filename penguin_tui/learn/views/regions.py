@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from penguin_tui import words
+from penguin_tui.learn import metrics
 from penguin_tui.learn.evaluate import Evaluation
 from penguin_tui.learn.figures import amount_text, class_scatter, costly_view
 from penguin_tui.learn.prepare import Dataset
@@ -95,9 +96,16 @@ def _figures(
 
 
 def _facet(data: Dataset) -> int | None:
-    """The first category with few enough values for a panel each."""
+    """Of the categories with few enough values for a panel each, the most telling."""
+
+    def right_alone(at: int) -> int:
+        codes = np.nan_to_num(data.x[:, at], nan=_MOST_PANELS).astype(int)
+        table = metrics.cross_table(codes, data.y, (_MOST_PANELS + 1, len(data.labels)))
+        return int(table.max(axis=1).sum())
+
     sizes = (len(feature.levels or ()) for feature in data.features)
-    return next((at for at, size in enumerate(sizes) if 2 <= size <= _MOST_PANELS), None)
+    few = [at for at, size in enumerate(sizes) if 2 <= size <= _MOST_PANELS]
+    return max(few, key=right_alone, default=None)
 
 
 def _typical_row(data: Dataset, x: Floats) -> Floats:

@@ -99,6 +99,8 @@ def _answers(encoder: Encoder, column: int, threshold: float) -> tuple[str, str]
     index, level = encoder.inputs[column]
     feature = encoder.features[index]
     if level is not None:
-        return f"{feature.name} is not {level}", f"{feature.name} is {level}"
+        others = [label.name for label in feature.levels or () if label.name != level]
+        otherwise = others[0] if len(others) == 1 else f"not {level}"
+        return f"{feature.name} is {otherwise}", f"{feature.name} is {level}"
     value = amount_text(feature, threshold)
     return f"{feature.name} ≤ {value}", f"{feature.name} > {value}"
