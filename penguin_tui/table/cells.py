@@ -1,7 +1,9 @@
 """A column as it stands in its file, and what counts as a gap."""
 
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -20,6 +22,10 @@ GAPS_AMONG_AMOUNTS = ("None", "none", "NONE", "na", "-", "--", "–", "—")
 
 _HEAD = 2048
 _SAMPLE = 48
+_ROWS_WORTH_THREADS = 50_000
+_MOST_THREADS = 4
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +69,16 @@ class Hints:
     likely_decimal: str | None = None
     likely_day_first: bool | None = None
     semicolons: bool = False
+
+
+def for_each_column(
+    work: Callable[[Item], Result], items: Iterable[Item], rows: int
+) -> list[Result]:
+    """Arrow lets go of the interpreter, so long columns gain from threads."""
+    if rows < _ROWS_WORTH_THREADS:
+        return list(map(work, items))
+    with ThreadPoolExecutor(min(pa.cpu_count(), _MOST_THREADS)) as threads:
+        return list(threads.map(work, items))
 
 
 def encode(texts: Texts) -> tuple[pa.Array, Ints]:

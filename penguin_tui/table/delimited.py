@@ -20,7 +20,8 @@ from penguin_tui.table.dialect import NO_SEPARATOR, SEPARATORS, Dialect, find_di
 from penguin_tui.table.grid import Grid, Layout, cut_out
 from penguin_tui.table.header import HEAD_ROWS, Row, find_top
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_NOT_TEXT = "this is a binary file, or text that needs --encoding NAME, such as utf-16-le"
 _BLOCK = 2**20
 
 
@@ -29,12 +30,19 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding is None:
         from charset_normalizer import from_bytes
 
-        # The library ranks by likeness to prose, which a table of numbers and signs lacks.
-        fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100)
-        names = [name for match in fitting for name in match.could_be_from_charset]
-        encoding = min(names, key=lambda name: _unlikeliness(data, name), default=None)
-        if encoding is None:
-            raise ReadError("this is a binary file, or text that needs --encoding NAME")
+        # Tables are not prose, so the library's test of that is turned down to nothing: it then
+        # goes by the byte-order mark, or else takes the first encoding that fits every byte.
+        best = from_bytes(
+            data,
+            steps=1,
+            chunk_size=1,
+            threshold=100,
+            cp_isolation=_ENCODINGS,
+            preemptive_behaviour=False,
+        ).best()
+        if best is None:
+            raise ReadError(_NOT_TEXT)
+        encoding = best.encoding
     try:
         encoding = codecs.lookup(encoding).name
         if encoding != "utf-8" or not data.isascii():
@@ -44,13 +52,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     except UnicodeError as error:
         raise ReadError(f"this is not {encoding} text; give another --encoding") from error
     if len(re.findall(rb"[\x00-\x08\x0e-\x19]", data[:2000])) > min(len(data), 2000) / 5:
-        raise ReadError("this is a binary file, not a table")
+        raise ReadError(_NOT_TEXT)
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\0", b""), encoding
-
-
-def _unlikeliness(data: bytes, encoding: str) -> tuple[bool, bool, bool]:
-    start = data[:4096].decode(encoding, "ignore")
-    return start.count("\0") * 5 > len(start), not re.search("[\r\n]", start), encoding != "utf_8"
 
 
 def whole_lines(data: bytes) -> bytes:

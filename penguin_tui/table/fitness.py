@@ -48,9 +48,9 @@ def unfit_amounts(name: str, values: NDArray[Any], positions: Ints | None) -> st
         return ""
     words, rows = _spaced(name), len(values)
     unnamed = bool(_UNNAMED.fullmatch(words))
-    places = range(rows) if positions is None else positions
+    places = np.arange(rows) if positions is None else positions
     counting = values[0] - places[0] in (0, 1) and high - low == places[-1] - places[0]
-    if counting and (rows >= _ENOUGH_ROWS or unnamed) and np.ptp(values - np.array(places)) == 0:
+    if counting and (rows >= _ENOUGH_ROWS or unnamed) and np.ptp(values - places) == 0:
         return "row number"
     shuffled = low <= 1 and high - low == rows - 1 >= FEW_VALUES
     long_digits = low >= 10**15 and values.dtype.kind == "i"

@@ -161,6 +161,7 @@ def _read_workbook(data: bytes, source: Source) -> Grid:
         _check_workbook_size(data)
         with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
             sheet, notes = _choose_sheet(book, source.sheet)
+            sheets = tuple(map(str, book.sheet_names))
             frame = pd.read_excel(book, sheet, header=None, dtype=str, na_filter=False).fillna("")
     except (CalamineError, zipfile.BadZipFile) as error:
         raise ReadError(
@@ -174,7 +175,7 @@ def _read_workbook(data: bytes, source: Source) -> Grid:
     # pandas would keep a numeric label as a number, which no name matches.
     found = tuple(label if label[:1].isalpha() else "" for label in labels)
     options = {"sheet_name": sheet, "engine": "calamine"}
-    layout = Layout("read_excel", options, found, {}, top.header, top.body)
+    layout = Layout("read_excel", options, found, {}, top.header, top.body, sheets=sheets)
     columns = [pa.array(values.iloc[top.body :], pa.large_string()) for _, values in frame.items()]
     grid = cut_out(columns, labels, layout, lambda row: top.body + row + 1)
     return replace(grid, notes=(*notes, *top.notes, *grid.notes))

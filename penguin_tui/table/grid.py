@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from penguin_tui import words
 from penguin_tui.errors import ReadError
 from penguin_tui.report import Ints, Mask
-from penguin_tui.table.cells import Cells, Hints, Texts, among, excerpt, sample_of
+from penguin_tui.table.cells import Cells, Hints, Texts, among, excerpt, for_each_column, sample_of
 from penguin_tui.table.header import unique_names
 from penguin_tui.table.numbers import parse_numbers
 
@@ -38,6 +38,8 @@ class Layout:
     rows: int | None = None
     """How many rows to take, where something else follows them."""
     reset_index: bool = False
+    sheets: tuple[str, ...] = ()
+    """All of a workbook's sheets."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,12 +81,16 @@ def cut_out(
         raise ReadError("there are names but no rows; if the one line is data, use --no-header")
     end = total - int(kept[::-1].argmax())
     skipped = np.flatnonzero(~kept[:end])
-    found = {}
-    for place, label in enumerate(labels):
-        texts = columns.pop(0)[:end]
-        cells = Cells.of(texts.filter(kept[:end]) if len(skipped) else texts)
-        if label.strip() or not among(pc.utf8_trim_whitespace(cells.texts), ("",)).all():
-            found[place] = cells
+
+    def take_out(place: int) -> Cells:
+        texts, columns[place] = columns[place][:end], None
+        return Cells.of(texts.filter(kept[:end]) if len(skipped) else texts)
+
+    found = {
+        place: cells
+        for place, cells in enumerate(for_each_column(take_out, range(len(labels)), end))
+        if labels[place].strip() or not among(pc.utf8_trim_whitespace(cells.texts), ("",)).all()
+    }
     if unused := len(labels) - len(found):
         notes.append(f"Left out {words.count(unused, 'empty column')} with no name.")
     if not found:

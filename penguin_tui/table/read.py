@@ -13,8 +13,16 @@ from penguin_tui import words
 from penguin_tui.errors import PenguinError, ReadError, SettingError, unknown
 from penguin_tui.report import Ints
 from penguin_tui.spec import KINDS, Kind, Source
-from penguin_tui.table.cells import GAPS, GAPS_AMONG_AMOUNTS, Cells, Hints, as_text, sample_of
-from penguin_tui.table.columns import Reading, read_column
+from penguin_tui.table.cells import (
+    GAPS,
+    GAPS_AMONG_AMOUNTS,
+    Cells,
+    Hints,
+    as_text,
+    for_each_column,
+    sample_of,
+)
+from penguin_tui.table.columns import Read, Reading, read_column
 from penguin_tui.table.dates import proven_day_first
 from penguin_tui.table.formats import frame_grid, read_grid
 from penguin_tui.table.grid import Grid, Layout
@@ -169,10 +177,13 @@ def _build(name: str, grid: Grid, source: Source, like: Mapping[str, Column]) ->
         notes = (*notes, f"A random sample of {source.sample:,} of {words.count(total, 'row')}.")
     hints = _hints(grid, source)
     known = {title: column for title, column in like.items() if column.unfit != "empty"}
-    reads = {
-        title: read_column(title, own, hints, kinds.get(title), known.get(title), positions)
-        for title, own in cells.items()
-    }
+
+    def read_one(title: str) -> Read:
+        return read_column(
+            title, cells[title], hints, kinds.get(title), known.get(title), positions
+        )
+
+    reads = dict(zip(cells, for_each_column(read_one, cells, total), strict=True))
     frame = pd.DataFrame({title: read.values for title, read in reads.items()}, copy=False)
     readings = {title: read.reading for title, read in reads.items()}
     origin = Origin(grid.layout, readings, hints, notes, positions)

@@ -90,10 +90,17 @@ def test_a_table_written_in_any_way_reads_back(frame, data, values, check_recipe
         check_recipe(table)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize("word", ["é", "µg", "“q”", "±½"])
 def test_short_files_in_each_encoding(read, values, encoding, word):
     assert values(read(f"key,v\nk,{word}\n".encode(encoding)), "v") == [word]
+
+
+def test_utf_16_without_its_mark_needs_the_option(read, values):
+    data = "key,v\nk,€\n".encode("utf-16-le")
+    with pytest.raises(ReadError, match="--encoding"):
+        read(data)
+    assert values(read(data, encoding="utf-16-le"), "v") == ["€"]
 
 
 @pytest.mark.parametrize("engine", ["openpyxl", "odf"])

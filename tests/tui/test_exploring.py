@@ -111,7 +111,7 @@ async def test_grouped_flipper_lengths(real):
         (["#2", "down"], 124),
         (["m2", "down"], 68),
         (["2vvv", "right"], 56),
-        ([":flip", "enter", "P", *["right"] * 9], 35),
+        ([":flip", "enter", "P", *["right"] * 9], 36),
     ],
     ids=["frequency", "group", "cross-table", "histogram"],
 )

@@ -11,6 +11,7 @@ from penguin_tui.errors import SettingError
 from penguin_tui.render.lines import Line, beside, span, wrap
 from penguin_tui.render.look import THEMES, Look
 from penguin_tui.spec import Source
+from penguin_tui.table.read import origin_of
 from penguin_tui.table.table import Table
 from penguin_tui.tui import opening
 from penguin_tui.tui.actions.models import take_from_form
@@ -99,18 +100,27 @@ def open_file(app: Workbench) -> None:
 
     def load(source: Source) -> None:
         app.tell(f"Opening {source.path}…")
-        app.background.start("load", lambda: opening.read(source), take_up)
+        app.background.start("load", lambda: opening.read(source), partial(offer_sheets, source))
+
+    def offer_sheets(source: Source, outcome: tuple[Table, str]) -> None:
+        layout = origin_of(outcome[0]).layout
+        if source.sheet or len(layout.sheets) < 2:
+            take_up(outcome)
+            return
+        usual = layout.options["sheet_name"]
+        app.tell("")
+        app.dialog = Picker(
+            "Which sheet?",
+            [Choice(name, name) for name in layout.sheets],
+            lambda name: take_up(outcome) if name == usual else load(replace(source, sheet=name)),
+            usual,
+        )
 
     def choose(typed: str) -> None:
         path = os.path.expanduser(typed)
-        if not os.path.isfile(path):  # Path's raises on a name that is too long
+        if not os.path.isfile(path):
             raise SettingError(f"there is no file '{typed}'")
-        source = Source(path)
-        if len(sheets := [""]) > 1:
-            choices = [Choice(name, replace(source, sheet=name)) for name in sheets]
-            app.dialog = Picker("Which sheet?", choices, load)
-        else:
-            load(source)
+        load(Source(path))
 
     app.dialog = Prompt("Open a file", choose, suggest=path_completions)
 
