@@ -1,8 +1,8 @@
 """Does the ceiling hold the best possible score, on problems where that is known?
 
-    python tests/benchmarks/ceiling_study.py --rows 1000 --seeds 3
+    python tests/benchmarks/ceiling_study.py --rows 1000 --seeds 2
 
-The estimator was tuned on the basic and hard problems with seeds below 200, and never on the
+The estimator was tuned on the basic and hard problems with seeds below 300, and never on the
 unseen ones.
 """
 
@@ -169,9 +169,9 @@ def summary(name, trials):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--rows", type=int, default=2000)
-    parser.add_argument("--seeds", type=int, default=3, help="tables drawn from each problem")
-    parser.add_argument("--first-seed", type=int, default=200)
+    parser.add_argument("--rows", type=int, default=3000)
+    parser.add_argument("--seeds", type=int, default=2, help="tables drawn from each problem")
+    parser.add_argument("--first-seed", type=int, default=300)
     parser.add_argument("--sets", nargs="+", choices=SETS, default=list(SETS))
     options = parser.parse_args()
     totals, verdicts = {}, Counter()

@@ -76,3 +76,9 @@ def test_screening_finds_a_pair_that_says_nothing_apart():
     x = normal(500, 30)
     assert set(telling_order(x, (x[:, 7] * x[:, 21] > 0).astype(np.intp))[:2]) == {7, 21}
     assert telling_order(x, x[:, 12] ** 2)[0] == 12
+
+
+def test_pure_noise_has_a_ceiling_near_guessing():
+    ceiling = compared(normal(1000, 3), np.arange(1000) % 2).data["ceiling"]
+    assert ceiling["low"] == 0.5
+    assert 0.52 < ceiling["high"] < 0.6

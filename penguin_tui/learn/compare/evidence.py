@@ -15,8 +15,9 @@ from penguin_tui.learn.prepare import Targets
 from penguin_tui.report import Floats, OnProgress
 
 _PARTS = 5
+_RIDGE = 2.0
 _REFITTED = 3
-_LEAST_WEIGHT = 0.1
+_LEAST_SWAY = 0.1
 _FLEXIBLE = {"forest", "boosting"}
 
 
@@ -43,17 +44,18 @@ def gather(board: Board, deadline: float, on_progress: OnProgress) -> Evidence:
     probes = finished(bench, probes_for(bench.data, input_count(bench.data)), "Probing")
     members = [*board.results, *probes]
     forecast, weights = blend(board, members)
+    base = board.results[0].forecast
+    sway = weights * [np.linalg.norm(one.forecast - base) for one in members]
     main = {
         replace(members[at].contender, experiment=None): at
-        for at in np.argsort(-weights, kind="stable")[:_REFITTED]
-        if weights[at] > _LEAST_WEIGHT * weights.sum()
+        for at in np.argsort(-sway, kind="stable")[:_REFITTED]
+        if sway[at] > _LEAST_SWAY * sway.sum()
     }
     halves = finished(Bench(bench.plan, halved=True), list(main), "Halving")
     refitted = [main[half.contender] for half in halves]
-    shares = weights[refitted] * weights.sum() / (weights[refitted].sum() or 1)
+    shares = weights[refitted] * sway.sum() / (sway[refitted].sum() or 1)
 
     def weighed(results: list[Result]) -> Floats:
-        base = board.results[0].forecast
         moves = (share * (one.forecast - base) for share, one in zip(shares, results, strict=True))
         return _valid(board, sum(moves, base))
 
@@ -79,10 +81,12 @@ def blend(board: Board, members: list[Result]) -> tuple[Floats, Floats]:
     wanted = outcomes_of(board.bench.actual, base) - base
     offered = np.stack([one.forecast - base for one in members], axis=-1)
     forecast, weights = base.copy(), []
+    # Without it, a member that barely leaves the baseline could take a huge weight by chance.
+    ridge = np.eye(len(members)) * np.sqrt(_RIDGE * (wanted**2).mean())
     for part in np.array_split(np.arange(len(base)), min(_PARTS, len(base))):
         others = np.delete(offered, part, axis=0).reshape(-1, len(members))
         goal = np.delete(wanted, part, axis=0).ravel()
-        found = nnls(others, goal, maxiter=1000)[0] if len(goal) else np.zeros(len(members))
+        found = nnls(np.vstack([others, ridge]), np.append(goal, 0 * ridge[0]), maxiter=1000)[0]
         forecast[part] += offered[part] @ found
         weights.append(found)
     return _valid(board, forecast), np.mean(weights, axis=0)
