@@ -155,7 +155,7 @@ MODELS: dict[str, Model] = {
             {"classification": "svm.SVC", "regression": "svm.SVR"},
             (
                 _C,
-                Setting("kernel", "Kernel", "rbf", ("linear", "rbf", "poly"), "The border's shape."),
+                Setting("kernel", "Kernel", "rbf", ("linear", "rbf", "poly"), "The borders' form."),
                 _WEIGHTS,
             ),
             scaled=True,

@@ -249,7 +249,7 @@ class Score:
     """A run in one number, for the history."""
 
     metric: str
-    value: float
+    value: float | None
     text: str
     """As in `98 of 103` or `R² 0.73`."""
     test_set: str = ""

@@ -97,6 +97,8 @@ class Runner:
     def use(self, table: "Table") -> None:
         """Send the table, once, for all later jobs."""
         self.cancel("run")
+        while self._waiting:
+            self._waiting.popitem()[1].on_error("the table changed first; ask again")
         self._table = table
         self._process.outbox.put(("table", replace(table)))  # a copy leaves the caches behind
 

@@ -116,6 +116,17 @@ class Experiment:
         """The model and its settings, as in `tree max_depth=2`."""
         return " ".join([self.model, *(f"{name}={value}" for name, value in self.params)])
 
+    @property
+    def short_label(self) -> str:
+        """The same in the form's words, as in `tree depth 2`."""
+        labels = {setting.name: setting.label for setting in model_named(self.model).settings}
+        parts = [self.model]
+        for name, value in self.params:
+            label = labels.get(name, name)
+            shown = f"{value:g}" if isinstance(value, float) else str(value)
+            parts += [label if len(label) == 1 else label.split()[0].lower(), shown]
+        return " ".join(parts)
+
 
 def changed_fields(given: Source | Experiment, usual: Source | Experiment) -> dict[str, Any]:
     defaults = asdict(usual)

@@ -4,6 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 
+LARGEST = 1e300
+"""Scales stop here, so that a span cannot overflow."""
+
 _BREAKS = re.compile("[\t\n\r\u2028\u2029]")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from dataclasses import fields
 
@@ -31,7 +32,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         gc.disable()  # imports make no garbage, and collecting during them is slow
         from penguin_tui.cli.printed import perform
 
-        perform(command, source, options)
+        with warnings.catch_warnings(action="ignore"):  # they speak to programmers, not users
+            perform(command, source, options)
         sys.stdout.flush()
     except PenguinError as error:
         return _fail(str(error), 2)

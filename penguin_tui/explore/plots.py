@@ -22,6 +22,7 @@ from penguin_tui.report import (
     Scatter,
     Strips,
 )
+from penguin_tui.words import LARGEST
 
 MOST_COLOURS = 30
 _MOST_STRIPS = 30
@@ -126,7 +127,7 @@ def boxes_view(selection: Selection) -> tuple[Figure, ...]:
 
 def _box(values: Floats) -> list[float]:
     """Quartiles, and whiskers to the last values within 1.5 box widths of them."""
-    values = values[np.isfinite(values)]
+    values = np.clip(values[np.isfinite(values)], -LARGEST, LARGEST)
     if not len(values):
         return [np.nan] * 5
     lower, median, upper = np.percentile(values, [25, 50, 75])

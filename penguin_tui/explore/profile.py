@@ -9,7 +9,7 @@ import pandas as pd
 
 from penguin_tui.report import Floats, Ints
 from penguin_tui.table.table import Column, cell_text
-from penguin_tui.words import round_step
+from penguin_tui.words import LARGEST, round_step
 
 _SHAPE_BINS = 24
 _TOP_VALUES = 6
@@ -78,7 +78,7 @@ def profile(column: Column, cells: pd.Series) -> Profile:
 def round_bins(values: Floats, most: int) -> tuple[Floats, Ints]:
     """Round edges, and each value's bin; a bin holds its lower edge, and a gap is -1."""
     known = np.isfinite(values)
-    finite = np.clip(values[known], -1e300, 1e300)
+    finite = np.clip(values[known], -LARGEST, LARGEST)
     low, high = finite.min(), finite.max()
     span = max(high - low, abs(low) * 1e-9) if high > low else max(abs(low), 1)
     step = round_step(span, most, whole=not (finite % 1).any())

@@ -87,8 +87,8 @@ def _separation(columns: list[Floats], colour: Classes | Ramp | None) -> float:
 
 
 def _standardised(values: Floats) -> Floats:
+    largest = np.abs(values).max(axis=0)
+    values = values / np.where(largest > 0, largest, 1)  # so that sums cannot overflow
     centred = values - values.mean(axis=0)
-    largest = np.abs(centred).max(axis=0)
-    centred = centred / np.where(largest > 0, largest, 1)  # so that squares cannot overflow
     spread = centred.std(axis=0)
     return centred / np.where(spread > 0, spread, 1)

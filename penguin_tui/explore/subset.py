@@ -1,7 +1,7 @@
 """Some rows of a table, and the columns that the user is looking at."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -24,7 +24,6 @@ class Subset:
 
     table: Table
     positions: Ints
-    _has_classes: dict[str, bool] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.positions)
@@ -55,9 +54,7 @@ class Subset:
 
     def has_classes(self, name: str) -> bool:
         """Whether a column sorts rows into classes, as categories and a few whole numbers do."""
-        if name not in self._has_classes:
-            self._has_classes[name] = natural_task(self.table, name) == "classification"
-        return self._has_classes[name]
+        return natural_task(self.table, name) == "classification"
 
     def names(self, *kinds: Kind) -> list[str]:
         """Usable columns of these kinds, or all of them where fewer than two are usable."""

@@ -1,5 +1,6 @@
 """One run for each group of rows, with the results side by side."""
 
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -31,6 +32,7 @@ from penguin_tui.spec import Experiment
 
 MOST_GROUPS = 200
 _MOST_IN_DETAIL = 12
+_PARTIAL_SECONDS = 0.2
 _NO_VALUE = "(missing)"
 Key = tuple[Label | None, ...]
 
@@ -44,6 +46,7 @@ def report_by_group(
 ) -> Report:
     groups = list(groups_of(selection, experiment.by))
     results: dict[Key, Report | str] = {}
+    due = time.monotonic() + _PARTIAL_SECONDS
     for done, (key, positions) in enumerate(groups):
 
         def tell(progress: Progress, key: Key = key, done: int = done) -> None:
@@ -56,6 +59,21 @@ def report_by_group(
             results[key] = report(part, asked, tell)
         except SettingError as error:
             results[key] = str(error)
+        if isinstance(results[key], Report) and done + 1 < len(groups) and time.monotonic() > due:
+            so_far = _side_by_side(selection, experiment, groups[: done + 1], results, summary)
+            so_far = replace(so_far, headline=f"So far, {so_far.headline}")
+            on_progress(Progress("Groups", done + 1, len(groups), so_far))
+            due = time.monotonic() + _PARTIAL_SECONDS
+    return _side_by_side(selection, experiment, groups, results, summary)
+
+
+def _side_by_side(
+    selection: Selection,
+    experiment: Experiment,
+    groups: list[tuple[Key, Ints]],
+    results: dict[Key, Report | str],
+    summary: Callable[[Report], dict[str, Cell]],
+) -> Report:
     reports = {key: result for key, result in results.items() if isinstance(result, Report)}
     if not reports:
         key, reason = next(iter(results.items()))

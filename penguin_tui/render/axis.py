@@ -6,10 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from penguin_tui.report import Floats, Ints
-from penguin_tui.words import round_step
+from penguin_tui.words import LARGEST, round_step
 
 _DATE_UNITS = (("Y", 365.25), ("M", 30.44), ("D", 1), ("h", 1 / 24), ("m", 1 / 1440))
-_LARGEST = 1e300  # so that a span cannot overflow
 
 
 @dataclass(frozen=True)
@@ -56,7 +55,7 @@ def axis_over(values: Floats, title: str = "", *, dates: bool = False, pad: floa
     finite = values[np.isfinite(values)]
     if not len(finite):
         return Axis(0, 1, title)
-    low, high = np.clip([finite.min(), finite.max()], -_LARGEST, _LARGEST).tolist()
+    low, high = np.clip([finite.min(), finite.max()], -LARGEST, LARGEST).tolist()
     margin = (high - low) * pad if high > low else max(abs(low) * 1e-6, 1)
     return Axis(low - margin, high + margin, title, dates, whole=not (finite[:500] % 1).any())
 

@@ -38,6 +38,7 @@ from penguin_tui.table.numbers import PLAIN, Step, looks_like_number, parse_numb
 from penguin_tui.table.table import Column
 
 _MOST_STRAYS = 0.1
+_SERIAL = re.compile(r"[2-5]\d{4}(\.\d+)?")
 _INFINITE = "Infinite values in {} are gaps."
 
 
@@ -168,6 +169,10 @@ class _Reader:
             self.notes.append(f"The digits in {{}} are kept as codes ({numbers.code}).")
             return None
         notes += [_INFINITE] if np.isinf(numbers.values).any() else []
+        if re.search(r"(?i)\bdate\b|_date|date_", self.name) and all(
+            map(_SERIAL.fullmatch, sample)
+        ):
+            notes.append("{} may hold a spreadsheet's day numbers; they are read as numbers.")
         column = Column(self.name, "number", gaps=self.hints.gaps, decimal=numbers.decimal)
         values = self.cells.spread(_with_gaps(numbers.values, self.hints))
         return Read(column, values, Reading(self.cells, (*numbers.notes, *notes), numbers.steps))

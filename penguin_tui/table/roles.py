@@ -48,6 +48,12 @@ def suggested_target(table: Table) -> str | None:
 
 def natural_task(table: Table, name: str) -> Task:
     """Categories, and a few whole numbers that each repeat, are classes."""
+    if name not in table.tasks:
+        table.tasks[name] = _judge_task(table, name)
+    return table.tasks[name]
+
+
+def _judge_task(table: Table, name: str) -> Task:
     if not table.is_amount(name):
         return "classification"
     values = table.amounts(name)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from penguin_tui import words
 from penguin_tui.errors import unknown
+from penguin_tui.registry import Task
 from penguin_tui.report import Classes, Floats, Label
 from penguin_tui.spec import Kind, Source
 
@@ -45,6 +46,9 @@ class Table:
     """None for a table made from a DataFrame."""
     origin: "Origin | None" = field(default=None, repr=False)
     _classes: dict[str, Classes] = field(default_factory=dict, init=False, repr=False)
+
+    tasks: dict[str, Task] = field(default_factory=dict, init=False, repr=False)
+    """What `roles.natural_task` has found so far."""
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -56,7 +57,7 @@ class Workbench(App[None]):
         self.notice, self.notice_is_warning = "", False
         self.failure = ""
         """Why the workbench had to end, for the shell."""
-        self._waiting_keys: list[str] = []
+        self._waiting_keys: deque[str] = deque()
         self._redraw_due = self._started = False
         self._saved: Stored | None = None
         self._opening = Opening(self, data, options, tour)
@@ -109,18 +110,13 @@ class Workbench(App[None]):
         }  # fmt: skip
         self._saved = self._stored()
 
-    def replay_keys(self) -> None:
-        keys, self._waiting_keys = self._waiting_keys, []
-        for key in keys:
-            self._guarded(self.press, key)
-
     async def on_event(self, event: events.Event) -> None:
         # Keys are taken here, in order, rather than bubbling through widgets' queues.
         if isinstance(event, events.Key):
-            self._guarded(self.press, event.character if event.is_printable else event.key)
+            self._guarded(self._take_key, event.character if event.is_printable else event.key)
         elif isinstance(event, events.Paste):
             for character in words.inert(event.text.strip()[:2000]) if self.dialog else "":
-                self._guarded(self.press, character)
+                self._guarded(self._take_key, character)
         elif not isinstance(event, events.AppBlur | events.AppFocus):
             await super().on_event(event)
 
@@ -138,13 +134,16 @@ class Workbench(App[None]):
             finally:
                 if dialog.closed and self.dialog is dialog:
                     self.dialog = None
+        elif command := command_for(self, key):
+            command.run(self)
+
+    def _take_key(self, key: str) -> None:
+        """A key that would act on rows that are still on their way waits for them, in order."""
+        command = None if self.dialog else command_for(self, key)
+        if key == "ctrl+c" or (command and command.instant and not self._waiting_keys):
+            self.press(key)
         else:
-            command = command_for(self, key)
-            goes_now = command and command.instant and (key == "ctrl+c" or not self._waiting_keys)
-            if self.workspace.loading and not goes_now:
-                self._waiting_keys.append(key)
-            elif command:
-                command.run(self)
+            self._waiting_keys.append(key)
 
     def soon(self, call: Callable[..., object], *arguments: object) -> None:
         """From any thread: make a call on the screen's thread, and draw what it changes."""
@@ -161,12 +160,17 @@ class Workbench(App[None]):
         self.tell(words.sentence(message), warning=True)
 
     def _guarded(self, call: Callable[..., object], *arguments: object) -> None:
+        self._attempt(call, *arguments)
+        while self._waiting_keys and self.workspace.has_its_rows:
+            self._attempt(self.press, self._waiting_keys.popleft())
+        self._redraw_soon()
+
+    def _attempt(self, call: Callable[..., object], *arguments: object) -> None:
         try:
             call(*arguments)
             actions.settle(self)
         except Exception as error:  # not even a fault of ours should cost the user their place
             self.complain(error)
-        self._redraw_soon()
 
     def _redraw_soon(self) -> None:
         """Keys that are already waiting come first, so a held key costs one frame, not many."""

@@ -26,8 +26,10 @@ class Background:
     def busy(self) -> bool:
         return bool(self._waiting)
 
-    def is_working_on(self, slot: str) -> bool:
-        return slot in self._waiting
+    @property
+    def at_work(self) -> list[str]:
+        """The busy slots. Their names start with a word for the status line."""
+        return list(self._waiting)
 
     def start(self, slot: str, compute: Callable[[], Value], then: Callable[[Value], None]) -> None:
         if slot in self._waiting:

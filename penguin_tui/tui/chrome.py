@@ -10,12 +10,13 @@ from penguin_tui.tui.workspace import Workspace
 
 def status_line(workspace: Workspace, width: int, look: Look) -> Line:
     table, where = workspace.table, workspace.experiment.where
+    at_work = workspace.background.at_work
     rows = words.count(len(table), "row")
     if workspace.loading:
-        rows = "loading…"
-    elif where and not workspace.background.is_working_on("filter"):
+        rows = "first rows only"
+    elif where and "filtering" not in at_work:
         rows = f"{len(workspace.subset):,} of {rows}"
-    state = "working…" if workspace.background.busy else "ready"
+    state = f"{at_work[0].split()[0]}…" if at_work else "ready"
     if workspace.progress:
         state = clip(f"{workspace.progress}…", width // 3) + " esc cancels"
     name = clip(table.name, width // 3)

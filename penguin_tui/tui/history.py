@@ -1,5 +1,6 @@
 """Every run with its settings and score, and the pages that list and compare them."""
 
+import math
 import time
 from collections import Counter
 from collections.abc import Iterable
@@ -7,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 
 from penguin_tui.registry import Value
 from penguin_tui.render.page import Page
-from penguin_tui.report import Cell, Figure, Grid, Prose, Score
+from penguin_tui.report import Cell, Figure, Grid, Prose, Report, Score
 from penguin_tui.spec import Experiment
 from penguin_tui.table.roles import features_of
 from penguin_tui.table.table import Table
@@ -50,7 +51,10 @@ class History:
     pinned: Run | None = None
     _passable: Run | None = field(default=None, repr=False)
 
-    def record(self, experiment: Experiment, score: Score, live: bool) -> None:
+    def record(self, experiment: Experiment, report: Report, live: bool) -> None:
+        score = report.score or Score("", None, report.headline.partition(": ")[2] or "by group")
+        if score.value is not None and not math.isfinite(score.value):  # JSON has no NaN
+            score = replace(score, value=None)
         now, runs = time.time(), list(self.runs)
         if runs and runs[-1] == self._passable and now - runs[-1].time < _PASSING_SECONDS and live:
             runs[-1] = replace(runs[-1], passing=True)
@@ -144,7 +148,7 @@ def _spelled(value: object, other: object) -> str:
 def _model(experiment: Experiment) -> str:
     if experiment.action == "cluster":
         return f"k-means k={experiment.k or 'auto'}"
-    return experiment.model_label if experiment.action == "train" else experiment.action
+    return experiment.short_label if experiment.action == "train" else experiment.action
 
 
 def _question(experiment: Experiment) -> str:

@@ -45,7 +45,7 @@ class Opening:
 
     def finish(self) -> None:
         if self.app.workspace.loading:
-            self.app.background.start("load", self._read_whole, self._loaded)
+            self.app.background.start("loading", self._read_whole, self._loaded)
         else:
             self._begin()
 
@@ -75,7 +75,6 @@ class Opening:
         self.app.runner.use(self.app.workspace.table)
         if self.tour:
             self.app.press("L")
-        self.app.replay_keys()
 
 
 def _is_large(source: Source) -> bool:

@@ -72,7 +72,9 @@ class WhatIf(Dialog):
             return options[(options.index(text) + step) % len(options) if text in options else 0]
         if self.table.columns[name].kind != "number" or not cells.count():
             return text
-        size = words.round_step(cells.max() - cells.min() or 1, 50, whole=not (cells % 1).any())
+        size = words.round_step(
+            cells.max() / 2 - cells.min() / 2 or 1, 25, whole=not (cells % 1).any()
+        )
         try:
             return f"{float(text) + step * size:.12g}"
         except ValueError:

@@ -87,7 +87,7 @@ class Workspace:
         if not where:
             return everything
         subset = self.background.latest(
-            "filter", where, lambda: Subset(table, matching_rows(table, where))
+            "filtering", where, lambda: Subset(table, matching_rows(table, where))
         )
         return everything if subset is None else subset
 
@@ -103,9 +103,15 @@ class Workspace:
         if not keys:
             return shown.positions
         known = self.background.latest(
-            "sort", (shown, keys), lambda: (shown, shown.sorted_by(keys))
+            "sorting", (shown, keys), lambda: (shown, shown.sorted_by(keys))
         )
         return known[1] if known and known[0] is shown else shown.positions
+
+    @property
+    def has_its_rows(self) -> bool:
+        """Whether the rows are loaded, filtered and sorted as asked. Asking starts that work."""
+        _ = self.order
+        return not (self.loading or {"filtering", "sorting"} & set(self.background.at_work))
 
     @property
     def columns(self) -> list[str]:

@@ -184,3 +184,8 @@ def test_any_frame(values):
         "ratio": [None, 0.5],
         "ratio_2": [None, 0.5],
     }
+
+
+def test_a_spreadsheet_s_day_numbers_are_pointed_out(read):
+    assert "day numbers" in read("Date,kg\n45292,1\n45293,2\n").notes[0]
+    assert not read("Pay,kg\n45292,1\n45293,2\n").notes

@@ -6,7 +6,6 @@ import shlex
 import shutil
 import socket
 import subprocess
-import time
 
 import psutil
 import pytest
@@ -23,7 +22,9 @@ def server(tmp_path):
     if not (SSHD and shutil.which("ssh")):
         pytest.skip("needs OpenSSH's sshd and ssh")
     for name in ("host", "user"):
-        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", tmp_path / name], check=True)
+        subprocess.run(
+            ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", tmp_path / name], check=True
+        )
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     settings = {
@@ -35,7 +36,9 @@ def server(tmp_path):
         "PidFile": "none",
         "SetEnv": f"XDG_STATE_HOME={tmp_path} LC_ALL=C.UTF-8",
     }
-    (tmp_path / "config").write_text("".join(f"{name} {value}\n" for name, value in settings.items()))
+    (tmp_path / "config").write_text(
+        "".join(f"{name} {value}\n" for name, value in settings.items())
+    )
     check = subprocess.run([SSHD, "-t", "-f", tmp_path / "config"], capture_output=True, text=True)
     if check.returncode:
         pytest.skip(f"sshd cannot start here: {check.stderr.strip()}")
@@ -45,7 +48,10 @@ def server(tmp_path):
         assert b"listening" in daemon.stderr.readline()
         options = ["-F", "none", "-i", tmp_path / "user", "-p", port, "-o", "BatchMode=yes"]
         options += ["-o", f"UserKnownHostsFile={tmp_path / 'known'}", "-o", "IdentitiesOnly=yes"]
-        yield ["ssh", *map(str, options), f"{getpass.getuser()}@127.0.0.1"], psutil.Process(daemon.pid)
+        yield (
+            ["ssh", *map(str, options), f"{getpass.getuser()}@127.0.0.1"],
+            psutil.Process(daemon.pid),
+        )
     finally:
         daemon.kill()
         daemon.wait()
@@ -74,17 +80,26 @@ def test_inside_tmux(tmp_path_factory):
         pytest.skip("needs tmux")
     tmux = ["tmux", "-u", "-S", str(tmp_path_factory.mktemp("t") / "s"), "-f", os.devnull]
     try:
-        with Session([*tmux, "new-session", shlex.join(PENGUIN_TUI)], (80, 25), TMUX=None, TERM="screen") as session:
+        with Session(
+            [*tmux, "new-session", shlex.join(PENGUIN_TUI)], (80, 25), TMUX=None, TERM="screen"
+        ) as session:
             open_train_resize_quit(session)
     finally:
         subprocess.run([*tmux, "kill-server"], capture_output=True)
 
 
 def test_without_a_terminal_it_says_what_to_do(server):
-    run = subprocess.run([*server[0], shlex.join(PENGUIN_TUI)], capture_output=True, timeout=60, stdin=subprocess.DEVNULL)
+    run = subprocess.run(
+        [*server[0], shlex.join(PENGUIN_TUI)],
+        capture_output=True,
+        timeout=60,
+        stdin=subprocess.DEVNULL,
+    )
     assert run.returncode == 2
     assert b"ssh -t" in run.stderr
-    printed = subprocess.check_output([*server[0], shlex.join([*PENGUIN_TUI, "train"])], stdin=subprocess.DEVNULL)
+    printed = subprocess.check_output(
+        [*server[0], shlex.join([*PENGUIN_TUI, "train"])], stdin=subprocess.DEVNULL
+    )
     assert b"98 of 103" in printed
     assert b"\x1b" not in printed
 

@@ -49,7 +49,9 @@ def test_no_color_keeps_classes_and_regions_apart():
     assert all(glyph in text for glyph in "●▲■")
 
 
-@pytest.mark.parametrize(("arguments", "environment"), [(["--ascii"], {}), ([], {"LC_ALL": None, "LANG": "C"})])
+@pytest.mark.parametrize(
+    ("arguments", "environment"), [(["--ascii"], {}), ([], {"LC_ALL": None, "LANG": "C"})]
+)
 def test_ascii_sends_nothing_else(arguments, environment):
     text, _, received = regions(*arguments, **environment)
     assert received.isascii()
@@ -81,7 +83,12 @@ def test_every_size_is_survived():
     with Session(PENGUIN_TUI, (80, 24)) as session:
         session.wait_for("344 rows")
         session.send("t")
-        for size, text in (((250, 70), "1 Data"), ((30, 8), "too small"), ((1, 1), ""), ((80, 24), "98 of 103")):
+        for size, text in (
+            ((250, 70), "1 Data"),
+            ((30, 8), "too small"),
+            ((1, 1), ""),
+            ((80, 24), "98 of 103"),
+        ):
             session.resize(*size)
             session.drain()
             session.wait_for(text)
@@ -136,6 +143,8 @@ def test_the_screen_s_process_loads_no_scikit_learn():
         session.wait_for("344 rows")
         session.send("c")
         session.wait_for("elbow")
-        screen, worker = ({m.path for m in process.memory_maps()} for process in session.family()[:2])
+        screen, worker = (
+            {m.path for m in process.memory_maps()} for process in session.family()[:2]
+        )
         assert any("sklearn" in path for path in worker)
         assert not any("sklearn" in path for path in screen)

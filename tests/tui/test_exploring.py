@@ -157,6 +157,9 @@ async def test_a_large_file_shows_first_rows_and_keeps_early_keys(tmp_path):
     async with workbench(tmp_path / "large.csv", settle=False) as app:
         assert "300,000 rows" in await app.press("]")
         assert shown(app, "x").iloc[0] == pytest.approx(frame["x"].max())
+        await app.press("f", "x < 0", "enter", "l=")
+        largest = frame.loc[frame["x"][frame["x"] < 0].idxmax()]
+        assert app.workspace.experiment.where == ("x < 0", f"kind == {largest['kind']}")
 
 
 @pytest.mark.parametrize("name", AWKWARD)

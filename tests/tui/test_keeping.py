@@ -48,6 +48,14 @@ async def test_runs_are_compared_and_restored():
         assert dict(app.workspace.experiment.params) == {"max_depth": 2}
 
 
+async def test_runs_without_one_score_are_kept_as_strict_json():
+    async with workbench(by=("island",), k=1) as app:
+        await app.press("t")
+        await app.set_field("By", "enter", "ctrl+a", "enter", "c")
+    runs = json.loads(stored_path().read_text(), parse_constant=pytest.fail)["history"]
+    assert [run["score"]["value"] is None for run in runs] == [True, False, True]
+
+
 async def test_the_workspace_comes_back(birds):
     async with workbench(birds) as app:
         await app.press("=", "end", "Kcat", "enter", "]", "t+")

@@ -45,13 +45,13 @@ def contenders_for(data: Dataset, experiment: Experiment) -> tuple[list[Contende
     for model, params in dict.fromkeys([*entries, *attempts]):
         run = replace(experiment, action="train", model=model, params=params, attempts=(), views=())
         if experiment.task not in MODELS[model].estimators:
-            refused[_short_name(run)] = f"it cannot do {experiment.task}"
+            refused[run.short_label] = f"it cannot do {experiment.task}"
             continue
         try:
             own = (model, params) in attempts
-            contenders.append(Contender(_short_name(run), learner_for(run), run, own))
+            contenders.append(Contender(run.short_label, learner_for(run), run, own))
         except PenguinError as error:
-            refused[_short_name(run)] = str(error)
+            refused[run.short_label] = str(error)
     return contenders, refused
 
 
@@ -71,14 +71,3 @@ def _suited(data: Dataset, model: str, params: dict[str, Value]) -> dict[str, Va
     if model == "svm" and isinstance(penalty, float) and unit != 1:
         return params | {"C": penalty * unit, "epsilon": unit / 10}
     return params
-
-
-def _short_name(run: Experiment) -> str:
-    """As in `tree depth 3`."""
-    labels = {one.name: one.label for one in MODELS[run.model].settings}
-    parts = [run.model]
-    for name, value in run.params:
-        label = labels.get(name, name)
-        shown = f"{value:g}" if isinstance(value, float) else str(value)
-        parts += [label if len(label) == 1 else label.split()[0].lower(), shown]
-    return " ".join(parts)

@@ -92,7 +92,7 @@ def change_kind(app: Workbench) -> None:
             if workspace.live:
                 submit(app, live=True)
 
-        workspace.background.soon("kind", lambda: with_kind(table, name, kind), take)
+        workspace.background.soon("converting", lambda: with_kind(table, name, kind), take)
 
     choices = [Choice(kind, kind) for kind in KINDS]
     app.dialog = Picker(f"The kind of {name}", choices, convert, table.columns[name].kind)

@@ -64,7 +64,7 @@ def _ask_path(
 
 def _write(app: Workbench, path: Path, content: Callable[[], bytes]) -> None:
     app.background.start(
-        f"write {path}",
+        f"writing {path}",
         lambda: files.write_whole(path, content()),
         lambda _: app.tell(f"Wrote {path}."),
     )
@@ -78,7 +78,7 @@ def _write_from_worker(app: Workbench, job: str, path: Path) -> None:
         app.tell(words.sentence(message), warning=True)
 
     app.tell(f"Writing {path}…")
-    app.runner.submit(Job(f"write {path}", job, (_one_model(app),), write, fail))
+    app.runner.submit(Job(f"writing {path}", job, (_one_model(app),), write, fail))
 
 
 def _one_model(app: Workbench) -> Experiment:

@@ -100,7 +100,7 @@ def open_file(app: Workbench) -> None:
 
     def load(source: Source) -> None:
         app.tell(f"Opening {source.path}…")
-        app.background.start("load", lambda: opening.read(source), partial(offer_sheets, source))
+        app.background.start("loading", lambda: opening.read(source), partial(offer_sheets, source))
 
     def offer_sheets(source: Source, outcome: tuple[Table, str]) -> None:
         layout = origin_of(outcome[0]).layout

@@ -72,9 +72,9 @@ def submit(app: Workbench, *, live: bool, record: bool = True) -> None:
 
     def on_done(report: Report) -> None:
         workspace.report, workspace.report_is_stale, workspace.progress = report, False, None
-        if record and report.score and report.experiment:
+        if record and report.experiment:
             resolved = replace(report.experiment, task=experiment.task)
-            workspace.history.record(resolved, report.score, live)
+            workspace.history.record(resolved, report, live)
 
     def on_error(message: str) -> None:
         workspace.error, workspace.progress = message, None

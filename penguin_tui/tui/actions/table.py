@@ -93,7 +93,7 @@ def _find(app: Workbench, step: int) -> None:
             f"Match {index + 1:,}/{len(rows):,} for '{needle}'. n is the next, N the previous."
         )
 
-    workspace.background.soon("search", lambda: first_matches(table, names, needle), go_to_match)
+    workspace.background.soon("searching", lambda: first_matches(table, names, needle), go_to_match)
 
 
 @command(_GROUP, "Go to a row or a column", ":")

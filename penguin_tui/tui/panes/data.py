@@ -29,7 +29,7 @@ class ColumnFormat:
         spread = np.linspace(0, len(table) - 1, min(len(table), _SAMPLE), dtype=int)
         sample = self.cells.iloc[np.union1d(spread, np.arange(len(spread)))].dropna().tolist()
         if self.numeric and sample:
-            values = np.array(sample, dtype=float)
+            values = np.clip(np.array(sample, dtype=float), -words.LARGEST, words.LARGEST)
             exact = (n for n in range(_MOST_DECIMALS) if (values.round(n) == values).all())
             whole_digits = len(f"{np.abs(values).max():.0f}")
             self.decimals = next(exact, max(2, _MOST_DECIMALS - whole_digits))

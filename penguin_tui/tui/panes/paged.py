@@ -82,7 +82,7 @@ class PagedPane(Pane):
             painter = self.painter(workspace, page, look)
             key = page, painter, width, height
             drawn = workspace.background.latest(
-                f"draw {self.name}", key, lambda: painter.page(page, width, height)
+                f"drawing {self.name}", key, lambda: painter.page(page, width, height)
             )
         self.lines = (page and drawn) or [[span("Working…", look.quiet)]]
         self.page_size, self._overflow = max(height - 3, 1), max(len(self.lines) - height, 0)

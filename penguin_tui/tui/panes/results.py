@@ -59,7 +59,7 @@ class ResultsPane(PagedPane):
             selection if explorer.follows_cursor else replace(selection, column=""),
         )
         return workspace.background.latest(
-            "plot", key, lambda: page_of(headline, lambda: explorer.figures(selection))
+            "plotting", key, lambda: page_of(headline, lambda: explorer.figures(selection))
         )
 
     def _model_page(self, workspace: Workspace) -> Page:

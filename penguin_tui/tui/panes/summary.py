@@ -32,7 +32,7 @@ class SummaryPane(PagedPane):
         selection = workspace.selection(workspace.shown)
         key = explorer, selection if explorer.follows_cursor else replace(selection, column="")
         known = workspace.background.latest(
-            "summary", key, lambda: (key, page_of("", lambda: explorer.figures(selection)))
+            "summarising", key, lambda: (key, page_of("", lambda: explorer.figures(selection)))
         )
         # An older page would link to other rows, so only the cursor may have moved since.
         usable = known and (known[0][0], known[0][1].subset) == (explorer, selection.subset)
