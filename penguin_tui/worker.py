@@ -22,6 +22,8 @@ JOBS = {
     "what_if": "predict.what_if",
 }
 """Functions under `learn` that take the table first. Each is imported when first called."""
+_LIKELY_IMPORTS = ("sklearn.tree", "penguin_tui.learn.train", "penguin_tui.learn.cluster")
+"""Loaded while the user is still looking at the table."""
 _PROGRESS_INTERVAL = 0.1
 
 
@@ -61,7 +63,10 @@ class Worker:
         threading.Thread(target=self.listen, daemon=True).start()
         self.send("ready")
         held: dict[str, Any] = {}
+        likely = list(_LIKELY_IMPORTS)
         while True:
+            while likely and self.inbox.empty():
+                import_module(likely.pop(0))
             kind, content, cancelled = self.inbox.get()
             if kind != "job":
                 held[kind] = content

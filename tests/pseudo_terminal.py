@@ -79,7 +79,7 @@ class Session:
             last = arrived
         return last
 
-    def time_of(self, text, seconds=300):
+    def time_of(self, text, seconds=90):
         """When this text next arrives. No screen is emulated, which would take a core."""
         start, deadline = len(self.received), time.perf_counter() + seconds
         while text.encode() not in self.received[start:]:

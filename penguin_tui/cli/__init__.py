@@ -17,6 +17,8 @@ from penguin_tui.spec import Source
 def main(arguments: Sequence[str] | None = None) -> int:
     # Fits use one BLAS thread each; a thread for every core would only spin at start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Arrow's own allocator holds on to about as much again as the file's size.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         command, options = parse(sys.argv[1:] if arguments is None else arguments)
         given = {

@@ -20,7 +20,8 @@ def program(name):
 
 def timed_inside(setup, work, python=sys.executable):
     """The seconds that some code takes in a fresh process, imports aside."""
-    code = f"{setup}\nimport time\nstart = time.perf_counter()\n{work}\nprint('\\n', time.perf_counter() - start)"
+    start, stop = "start = time.perf_counter()", "print('', time.perf_counter() - start)"
+    code = "\n".join([setup, "import time", start, work, stop])
     run = subprocess.run([python, "-W", "ignore", "-c", code], capture_output=True, text=True)
     assert run.returncode == 0, run.stderr
     return float(run.stdout.split()[-1])
@@ -56,7 +57,8 @@ print(confusion_matrix(y_test, tree.predict(X_test)), "done", flush=True)
 
 SPLITS = """
 for seed in range(100):
-    X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed, stratify=y)
+    parts = train_test_split(X, y, test_size=0.3, random_state=seed, stratify=y)
+    X_train, X_test, y_train, y_test = parts
     DecisionTreeClassifier(max_depth=2, random_state=0).fit(X_train, y_train).score(X_test, y_test)
 """
 
@@ -64,6 +66,13 @@ ELBOW_SETUP = (
     _PENGUINS + "from sklearn.cluster import KMeans\nfrom sklearn.preprocessing import scale\n"
 )
 ELBOW = "[KMeans(k, n_init=25, random_state=0).fit(scale(X)).inertia_ for k in range(1, 11)]"
+ELBOW_AND_SILHOUETTES = """
+from sklearn.metrics import silhouette_score
+scaled = scale(X)
+for k in range(1, 11):
+    labels = KMeans(k, n_init=25, random_state=0).fit(scaled).labels_
+    k > 1 and silhouette_score(scaled, labels)
+"""
 
 NUMBERS = [
     "Culmen Length (mm)", "Culmen Depth (mm)", "Flipper Length (mm)", "Body Mass (g)",

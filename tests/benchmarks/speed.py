@@ -12,7 +12,7 @@ import psutil
 
 import penguin_tui
 from tests.benchmarks import peers, tables
-from tests.pseudo_terminal import DOWN, PAGE_DOWN, PENGUIN_TUI, RIGHT, Session
+from tests.pseudo_terminal import DOWN, ENTER, PAGE_DOWN, PENGUIN_TUI, RIGHT, Session
 
 RUNS = 7
 PENGUINS = tables.penguins(344)
@@ -73,6 +73,11 @@ def time_to(text, start):
 
 def command(*arguments):
     return peers.timed_inside(IMPORTS, f"assert not penguin_tui.cli.main({list(arguments)!r})")
+
+
+def on_loaded_table(call):
+    """The plain scripts' clocks also start after the file is read."""
+    return peers.timed_inside(IMPORTS + "birds = penguin_tui.load()", f"penguin_tui.{call}")
 
 
 def launch():
@@ -150,8 +155,10 @@ def million():
 
     def dataframe_textual():
         with Session([peers.program("dv"), path]) as session:
-            session.time_of("Adelie")
-            session.drain(2)
+            session.wait_for("Continue Loading?")
+            session.drain(1)
+            session.send(ENTER)
+            session.wait_for("1,000,000 rows x", seconds=20)
             return sort(session)
 
     (opened, memory, sorted_, summarised), vd, dv = medians(
@@ -188,14 +195,16 @@ def models():
     )
     report("Search 45 subsets × 10 folds, on screen", screen, "plain", plain, 1 / 3)
     report("The same as a command", printed, "plain", plain, 1 / 2)
-    splits, plain_splits, elbow, plain_elbow = medians(
-        lambda: command("train", "--seed", "0", "--repeats", "100", "--json"),
+    splits, plain_splits, elbow, plain_elbow, plain_silhouettes = medians(
+        lambda: on_loaded_table("train(birds, seed=0, repeats=100)"),
         lambda: peers.timed_inside(peers.TREE_SETUP, peers.SPLITS),
-        lambda: command("cluster", "--json"),
+        lambda: on_loaded_table("cluster(birds)"),
         lambda: peers.timed_inside(peers.ELBOW_SETUP, peers.ELBOW),
+        lambda: peers.timed_inside(peers.ELBOW_SETUP, peers.ELBOW_AND_SILHOUETTES),
     )
     report("100 splits of a tree", splits, "plain", plain_splits, 1 / 3)
     report("Elbow, k = 1 to 10, 25 starts", elbow, "plain", plain_elbow, 1 / 2)
+    report("The same, as plain adds our silhouettes", elbow, "plain", plain_silhouettes, 1 / 2)
 
 
 def leaderboard():

@@ -126,7 +126,8 @@ def test_copying_uses_osc_52():
 def test_python_opens_the_workbench_on_a_data_frame_and_goes_on():
     program = (
         "import pandas, penguin_tui, signal\n"
-        "penguin_tui.workbench(pandas.DataFrame({'x': range(0, 60, 2), 'y': ['a'] * 15 + ['b'] * 15}), features='x')\n"
+        "frame = pandas.DataFrame({'x': range(0, 60, 2), 'y': ['a'] * 15 + ['b'] * 15})\n"
+        "penguin_tui.workbench(frame, features='x')\n"
         "print('back', signal.getsignal(signal.SIGINT) is signal.default_int_handler)"
     )
     with Session([sys.executable, "-c", program]) as session:
