@@ -1,8 +1,13 @@
 """Rows as CSV or Parquet, with any predictions or clusters beside them."""
 
+import csv
+import io
 import re
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
 
 from penguin_tui.report import Ints, Outcomes
 from penguin_tui.table.outcomes import outcome_frame
@@ -21,22 +26,31 @@ def rows_frame(table: Table, positions: Ints, outcomes: Outcomes | None) -> pd.D
 def rows_bytes(frame: pd.DataFrame, suffix: str = ".csv") -> bytes:
     if suffix.lower() == ".parquet":
         return frame.to_parquet(index=False)
-    guarded = pd.DataFrame(
-        {index: _guarded(frame.iloc[:, index]) for index in range(frame.shape[1])}
+    header = io.StringIO()
+    csv.writer(header).writerow(map(_as_text, frame.columns))
+    columns = [_for_csv(frame.iloc[:, index]) for index in range(frame.shape[1])]
+    # Arrow writes ten times as fast as pandas, but quotes either all text or none.
+    quotes = any(
+        pc.any(pc.match_substring_regex(column, '[",\r\n]')).as_py()
+        for column in columns
+        if pa.types.is_large_string(column.type)
     )
-    header = [_as_text(name) for name in frame.columns]
-    return guarded.to_csv(index=False, header=header, lineterminator="\n").encode(errors="replace")
+    body = io.BytesIO()
+    options = pa.csv.WriteOptions(
+        include_header=False, quoting_style="needed" if quotes else "none"
+    )
+    pa.csv.write_csv(pa.table(columns, [str(n) for n in range(len(columns))]), body, options)
+    return header.getvalue()[:-2].encode(errors="replace") + b"\n" + body.getvalue()
 
 
-def _guarded(cells: pd.Series) -> pd.Series:
-    if cells.dtype.kind != "O":
-        return cells
-    risky = {text: safe for text in cells.dropna().unique() if (safe := _as_text(text)) is not text}
-    return cells.astype(object).map(lambda text: risky.get(text, text)) if risky else cells
+def _for_csv(cells: pd.Series) -> pa.Array:
+    if cells.dtype.kind in "iuf":
+        return pa.array(cells)
+    codes, distinct = pd.factorize(cells)
+    texts = pa.array(map(_as_text, distinct.astype(str).tolist()), pa.large_string())
+    return texts.take(pa.array(codes, mask=codes < 0))
 
 
-def _as_text(cell: object) -> object:
+def _as_text(cell: str) -> str:
     """A leading apostrophe stops a spreadsheet from running a cell as a formula."""
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell):
-        return "'" + cell
-    return cell
+    return "'" + cell if _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell) else cell

@@ -16,7 +16,7 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from penguin_tui import words
 from penguin_tui.errors import SettingError, unknown
 from penguin_tui.learn.parallel import spare_cores
-from penguin_tui.learn.prepare import Dataset, Feature, Targets
+from penguin_tui.learn.prepare import MOST_LEVELS, Dataset, Feature, Targets
 from penguin_tui.registry import MODELS, Model
 from penguin_tui.report import Floats
 from penguin_tui.spec import Experiment
@@ -24,7 +24,7 @@ from penguin_tui.spec import Experiment
 Estimator = Any
 Steps = list[tuple[str, Estimator]]
 _ONE_HOT_CELLS = 20_000_000
-_LEVELS = (10, 200)
+_LEVELS = (10, MOST_LEVELS)
 _ROWS_WORTH_THREADS = 10_000
 _PLAIN_CAUSES = {
     "only one class": "the training rows have one class",

@@ -16,7 +16,7 @@ from penguin_tui.learn.evaluate import probabilities_of
 from penguin_tui.learn.figures import label_values
 from penguin_tui.learn.parallel import lean
 from penguin_tui.learn.pipeline import Estimator, Learner, learner_for, pipeline, preprocessor
-from penguin_tui.learn.prepare import Dataset, Targets, prepare
+from penguin_tui.learn.prepare import Dataset, Targets, prepare, prepare_for
 from penguin_tui.learn.selection import Selection, select
 from penguin_tui.learn.splits import plan_for
 from penguin_tui.report import Floats, Ints
@@ -88,7 +88,7 @@ def predictor_for(table: Table, experiment: Experiment) -> Predictor:
 
 def _supervised(selection: Selection, experiment: Experiment) -> Predictor:
     learner = learner_for(experiment)
-    data = prepare(selection, experiment, learner.model.most_rows)
+    data = prepare_for(selection, experiment)
     plan = plan_for(data, experiment)
     several = plan.folds or len(plan.seeds) > 1
     rows = np.arange(len(data)) if several else plan.splits(experiment.seed)[0].train

@@ -1,6 +1,7 @@
 """Usable rows as arrays, with an account of every row that was left out."""
 
 import hashlib
+import math
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.learn.selection import Selection
+from penguin_tui.registry import MODELS
 from penguin_tui.report import Classes, Floats, Ints, Label, Mask
 from penguin_tui.spec import Experiment
 
@@ -18,6 +20,9 @@ Targets = NDArray[Any]
 """Class codes or numbers."""
 
 MOST_CLASSES = 200
+MOST_LEVELS = 200
+_USUAL_WIDTH = 25
+_NEVER_SAMPLED = 2000
 _LARGEST = 1e38  # trees work in 32-bit floats
 _BIG_CELLS = 200_000
 _REASONS = {
@@ -115,6 +120,25 @@ def sample_of(size: int, most: int, seed: int = 0) -> Ints:
     if size <= most:
         return np.arange(size)
     return np.sort(np.random.default_rng(seed).choice(size, most, replace=False))
+
+
+def rows_for_width(selection: Selection, experiment: Experiment, most: int | None) -> int | None:
+    """A cap on rows, lowered for many inputs so that work in rows² × inputs stays level."""
+    table = selection.table
+    if most is None or len(selection.positions) <= _NEVER_SAMPLED:
+        return most
+    width = sum(
+        1 if table.is_amount(name) else min(len(table.classes(name).labels), MOST_LEVELS)
+        for name in experiment.features or ()
+    )
+    lowered = round(most * math.sqrt(_USUAL_WIDTH / max(width, _USUAL_WIDTH)), -2)
+    return max(int(lowered), min(most, _NEVER_SAMPLED))
+
+
+def prepare_for(selection: Selection, experiment: Experiment) -> Dataset:
+    """The rows that the experiment's model learns from and is scored on."""
+    most = MODELS[experiment.model].most_rows
+    return prepare(selection, experiment, rows_for_width(selection, experiment, most))
 
 
 def prepare(selection: Selection, experiment: Experiment, most_rows: int | None = None) -> Dataset:

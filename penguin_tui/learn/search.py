@@ -13,7 +13,7 @@ from penguin_tui.errors import SettingError
 from penguin_tui.learn import aicc, checks, honest, metrics
 from penguin_tui.learn.figures import sampled_title, view
 from penguin_tui.learn.pipeline import Learner, encoding_notes, learner_for
-from penguin_tui.learn.prepare import Dataset, prepare
+from penguin_tui.learn.prepare import Dataset, prepare, rows_for_width
 from penguin_tui.learn.selection import Selection
 from penguin_tui.learn.splits import DEFAULT_FOLDS, Plan, plan_for, scheme_of
 from penguin_tui.learn.subsets import (
@@ -32,8 +32,7 @@ from penguin_tui.spec import Experiment
 MOST_SUBSETS = 2000
 MOST_SUBSETS_OF_ANY_SIZE = 255
 _MOST_LOSSES = 10_000_000
-_ROWS = (2000, 20_000)
-_MOST_CELLS = 2_000_000
+_MOST_ROWS = 20_000
 _MOST_LINES = 100
 _PARTIAL_SECONDS = 0.15
 
@@ -65,9 +64,7 @@ def report(selection: Selection, experiment: Experiment, on_progress: OnProgress
     searched = replace(experiment, cv=folds, test_file=None, views=())
     scheme_of(searched)
     learner = learner_for(searched)
-    fewest, most = _ROWS
-    most = min(most, max(fewest, _MOST_CELLS // len(experiment.features or " ")))
-    data = prepare(selection, searched, most)
+    data = prepare(selection, searched, rows_for_width(selection, searched, _MOST_ROWS))
     sizes = sizes_for(data, searched)
     limit = MOST_SUBSETS if sizes.wanted else MOST_SUBSETS_OF_ANY_SIZE
     exhaustive = sizes.count() <= min(limit, _MOST_LOSSES // len(data))

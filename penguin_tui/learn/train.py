@@ -12,7 +12,7 @@ from penguin_tui.learn.evaluate import Evaluation, evaluate
 from penguin_tui.learn.figures import label_values
 from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.pipeline import encoding_notes, learner_for
-from penguin_tui.learn.prepare import digest, prepare
+from penguin_tui.learn.prepare import digest, prepare_for
 from penguin_tui.learn.selection import Selection
 from penguin_tui.learn.splits import plan_for, scheme_of
 from penguin_tui.learn.views import training_views
@@ -44,7 +44,7 @@ def evaluation_of(
     """The fitted models. Asking for another view of the last run does not fit them again."""
     scheme_of(experiment)
     learner = learner_for(experiment)
-    data = prepare(selection, experiment, learner.model.most_rows)
+    data = prepare_for(selection, experiment)
     # A test file may have changed since the last run; the table cannot have.
     rows = digest(data.positions, data.x[data.outside], data.y[data.outside])
     key = replace(experiment, views=(), axes=()), rows, [*data.labels]

@@ -109,10 +109,6 @@ def text_of(table: Table) -> pd.DataFrame:
     return pd.DataFrame(texts).fillna("")
 
 
-def read_text(source: Source) -> pd.DataFrame:
-    return text_of(read_table(source))
-
-
 def parse_cells(column: Column, texts: list[str]) -> pd.Series:
     """Typed-in values, read as that column would read them. An empty one is a gap."""
     cells = Cells.of(pa.array(texts, pa.string()))

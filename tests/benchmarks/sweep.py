@@ -31,17 +31,7 @@ TABLES = {
 FLIPPER = "flipper_length_mm"
 SPECIES, MASS = {"target": "species"}, {"target": "body_mass_g"}
 CLASSIFIERS = ("baseline", "logistic", "knn", "forest", "boosting", "svm", "bayes", "lda")
-TREE_VIEWS = (
-    "Overview",
-    "Rules",
-    "Scores",
-    "Mistakes",
-    "Regions",
-    "Importance",
-    "Splits",
-    "Tuning",
-    "Growth",
-)
+COSTLY_VIEWS = ("regions", "importance", "splits", "tuning", "growth")
 GO = f":{FLIPPER}{ENTER}"
 
 # name: (command, its options, keys that prepare the screen, the keys that are timed)
@@ -74,8 +64,8 @@ FEATURES = {
     "time split": ("train", SPECIES | {"time": "year"}, "", "t"),
     "by group": ("train", SPECIES | {"by": ["year"]}, "", "t"),
     **{
-        view.lower(): ("train", SPECIES | {"views": [view]}, "t", "V" * (len(TREE_VIEWS) - steps))
-        for steps, view in list(enumerate(TREE_VIEWS))[4:]
+        view: ("train", SPECIES | {"views": [view]}, "t", "V" * (len(COSTLY_VIEWS) - steps))
+        for steps, view in enumerate(COSTLY_VIEWS)
     },
     "cluster": ("cluster", {"against": "species"}, "", "c"),
     "feature search": ("search", SPECIES, "", "s"),

@@ -62,6 +62,22 @@ def test_exported_rows_follow_the_filter_and_carry_clusters(suffix, command, tmp
     assert sorted(rows["cluster"].value_counts()) == [85, 119, 129]
 
 
+@pytest.mark.parametrize("word", ["plain", 'a "b", c', "two\nlines", "bare\rreturn"])
+def test_csv_reads_back_the_same(word):
+    frame = pd.DataFrame(
+        {
+            word: [word, None, "é"],
+            "number": [0.1 + 0.2, None, 1e300],
+            "whole": [2**60 + 1, 0, -1],
+            "day": pd.to_datetime(["2024-01-31", None, "1999-12-01"]),
+        }
+    )
+    back = pd.read_csv(
+        io.BytesIO(rows_bytes(frame)), parse_dates=["day"], float_precision="round_trip"
+    )
+    pd.testing.assert_frame_equal(back, frame)
+
+
 def test_a_column_named_prediction_is_not_overwritten():
     frame = pd.read_csv(PENGUINS).rename(columns={"island": "prediction"})
     rows = pt.train(frame, target="species").rows()

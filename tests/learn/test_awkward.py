@@ -7,8 +7,13 @@ import pandas as pd
 import pytest
 
 from penguin_tui.errors import SettingError
+from penguin_tui.learn.prepare import prepare_for
+from penguin_tui.learn.selection import select
 from penguin_tui.registry import MODELS
 from penguin_tui.report import Grid, Matrix
+from penguin_tui.spec import Experiment
+from penguin_tui.table.read import from_frame
+from penguin_tui.table.roles import resolve
 from tests.learn.tables import figure, mixed, noise, run_on
 
 FRAME = mixed(60)
@@ -104,3 +109,11 @@ def test_quadratic_work_states_its_sample():
     assert sum(report.data["sizes"]) == 52_000
     assert report.data["elbow"][1]["inertia"] == pytest.approx(report.data["inertia"], rel=0.05)
     assert len([note for note in report.notes if "sample" in note]) == 2
+
+
+def test_a_wide_table_gets_a_smaller_sample():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(2100, 2500))).add_prefix("v")
+    frame["label"] = ["a", "b"] * 1050
+    table = from_frame(frame)
+    experiment, _ = resolve(table, Experiment(target="label", model="svm"))
+    assert len(prepare_for(select(table, experiment), experiment)) == 2000

@@ -5,8 +5,8 @@ from sklearn.model_selection import cross_val_score
 
 from penguin_tui.learn.cluster import find_clusters
 from penguin_tui.learn.elbow import k_means_for
-from penguin_tui.learn.pipeline import Estimator, learner_for, pipeline, preprocessor
-from penguin_tui.learn.prepare import Dataset, prepare
+from penguin_tui.learn.pipeline import Estimator, pipeline, preprocessor
+from penguin_tui.learn.prepare import Dataset, prepare, prepare_for
 from penguin_tui.learn.script.code import Code
 from penguin_tui.learn.script.rows import features_in, key_of, sample_code, usable_lines
 from penguin_tui.learn.script.splitting import is_single, split_lines
@@ -16,7 +16,7 @@ from penguin_tui.spec import Experiment
 
 
 def training_lines(code: Code, selection: Selection, experiment: Experiment) -> list[str]:
-    data = prepare(selection, experiment, learner_for(experiment).model.most_rows)
+    data = prepare_for(selection, experiment)
     plan, model = plan_for(data, experiment), pipeline(data, experiment)
     lines = usable_lines(code, data, experiment, model[0])
     if plan.scheme == "time":
