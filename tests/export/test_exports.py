@@ -72,9 +72,7 @@ def test_csv_reads_back_the_same(word):
             "day": pd.to_datetime(["2024-01-31", None, "1999-12-01"]),
         }
     )
-    back = pd.read_csv(
-        io.BytesIO(rows_bytes(frame)), parse_dates=["day"], float_precision="round_trip"
-    )
+    back = pd.read_csv(io.BytesIO(rows_bytes(frame)), parse_dates=["day"])
     pd.testing.assert_frame_equal(back, frame)
 
 

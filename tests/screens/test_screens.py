@@ -69,7 +69,7 @@ async def test_screen(name, size, request, monkeypatch):
         screen = await app.press(*keys)
         screen = await app.open_view(view) if view else screen
     if name.startswith("compare"):  # times differ from run to run
-        screen = re.sub(r"\d\.\d\d? ?s", lambda time: re.sub(r"\d", "0", time[0]), screen)
+        screen = re.sub(r"\d\.\d\d(?= +│$)", "0.00", screen, flags=re.M)
     snapshot = HERE / f"{size[0]}x{size[1]}" / f"{name.lower()}.txt"
     if request.config.getoption("update_screens"):
         snapshot.parent.mkdir(exist_ok=True)

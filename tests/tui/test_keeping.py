@@ -171,7 +171,8 @@ async def test_exports_ask_before_overwriting_and_never_touch_the_source(birds, 
     original, out = birds.read_bytes(), tmp_path / "out.csv"
     out.write_text("mine")
     async with workbench(birds) as app:
-        assert "source file" in await app.press("te", "rows", "enter", str(birds), "enter")
+        await app.press("te", "rows", "enter", str(birds), "enter")
+        assert "source file" in app.text_of("dialog")
         assert "Overwrite it?" in await app.press("ctrl+u", str(out), "enter")
         await app.press("enter")
         assert out.read_text() == "mine"
