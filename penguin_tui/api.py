@@ -5,11 +5,13 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, TypedDict, Unpack
 
 import pandas as pd
 
+from penguin_tui import words
 from penguin_tui.errors import SettingError, unknown
 from penguin_tui.explore.subset import Subset
 from penguin_tui.explore.views import plot_report, summary_report
@@ -22,9 +24,9 @@ from penguin_tui.render.lines import Line, plain
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
 from penguin_tui.report import Ints, OnProgress, Prose, Report, View
-from penguin_tui.spec import Action, Experiment, Kind, Source
+from penguin_tui.spec import Action, Experiment, Kind, Source, changed_fields
 from penguin_tui.table.filters import matching_rows
-from penguin_tui.table.read import from_frame, read_table
+from penguin_tui.table.read import from_frame, read_table, with_kind
 from penguin_tui.table.request import column_names, experiment_for
 from penguin_tui.table.table import Table
 
@@ -92,7 +94,7 @@ class Result:
         return rows_frame(self.table, self.positions, self.report.outcomes)
 
     def lines(self, views: Sequence[str], width: int, look: Look) -> list[Line]:
-        """The headline, the named views or else the first, then checks and notes."""
+        """The headline and checks, the named views or else the first, then the notes."""
         report, painter = self.report, Painter(look)
         names = self.views if "all" in views else views
         shown = [self._view(name) for name in names] or [self._view(None)]
@@ -102,8 +104,10 @@ class Result:
             page = Page(
                 report.headline if view is shown[0] else "", (*heading, *(view.figures or ()))
             )
+            if view is shown[0]:
+                page = replace(page, checks=report.checks)
             if view is shown[-1]:
-                page = replace(page, checks=report.checks, notes=(*self.table.notes, *report.notes))
+                page = replace(page, notes=(*self.table.notes, *report.notes))
             lines += [[]] * bool(lines) + painter.page(page, width)
         return lines
 
@@ -140,7 +144,7 @@ class Result:
 
     def _experiment(self) -> Experiment:
         if self.report.adoptable is None:
-            raise SettingError("this result has no model; train or cluster first")
+            raise SettingError("this result has no model of its own; train or cluster first")
         return self.report.adoptable
 
     def _view(self, name: str | None) -> View:
@@ -161,34 +165,32 @@ def load(
     encoding: str | None = None,
     header: int | None = None,
     gaps: Sequence[str] | None = None,
-    sheet: str | None = None,
+    sheet: str | int | None = None,
     decimal: str | None = None,
     day_first: bool | None = None,
     kinds: Mapping[str, Kind] | None = None,
     sample: int | None = None,
 ) -> Table:
     """Read a table as the workbench would. Its `frame` is the DataFrame, and `notes` says how."""
-    overrides = tuple((kinds or {}).items())
-    if isinstance(data, Table):
-        return data
-    if isinstance(data, pd.DataFrame):
-        return from_frame(data, kinds=overrides)
-    path, marks = _path(data), None if gaps is None else tuple(gaps)
-    return read_table(
-        Source(
-            path,
-            raw,
-            separator,
-            encoding,
-            header,
-            marks,
-            sheet,
-            decimal,
-            day_first,
-            overrides,
-            sample,
-        )
+    source = Source(
+        raw=raw,
+        separator=separator,
+        encoding=encoding,
+        header=header,
+        gaps=None if gaps is None else tuple(gaps),
+        sheet=None if sheet is None else str(sheet),
+        decimal=decimal,
+        day_first=day_first,
+        kinds=tuple((kinds or {}).items()),
+        sample=sample,
     )
+    if not isinstance(data, Table | pd.DataFrame):
+        return read_table(replace(source, path=_path(data)))
+    if unused := changed_fields(replace(source, kinds=()), Source()):
+        raise SettingError(f"{words.listing(list(unused))} can only apply to a file")
+    if isinstance(data, pd.DataFrame):
+        return from_frame(data, kinds=source.kinds)
+    return reduce(lambda table, pair: with_kind(table, *pair), source.kinds, data)
 
 
 def _path(given: str | os.PathLike[str] | None) -> str | None:

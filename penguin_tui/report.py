@@ -93,7 +93,7 @@ class Prose:
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    """A table. Where room is short, text shortens and then columns drop from the right."""
+    """A table. Where room is short, text shortens and then the last columns give way."""
 
     title: str
     header: tuple[str, ...]
@@ -103,6 +103,8 @@ class Grid:
     links: tuple[Link, ...] = ()
     strong: frozenset[int] = frozenset()
     """Rows that stand out."""
+    wraps: bool = True
+    """Whether columns that do not fit may go on in a block below."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -242,6 +244,8 @@ class Outcomes:
 
     positions: Ints
     columns: Mapping[str, Classes | Floats]
+    test_table: Any = None
+    """The test file's table, where the positions are its rows and not the user's table's."""
 
 
 @dataclass(frozen=True)

@@ -49,3 +49,9 @@ def test_mistakes_raise_one_family_of_errors():
 
 def test_the_typed_options_are_the_experiment_s():
     assert set(Options.__annotations__) - {"jobs", "dask"} == set(FIELDS) - {"attempts"}
+
+
+def test_reading_options_are_not_ignored_on_a_data_frame(penguins):
+    with pytest.raises(pt.PenguinError, match="gaps"):
+        pt.load(penguins.frame, gaps=["-999"])
+    assert pt.load(penguins, kinds={"year": "category"}).columns["year"].kind == "category"

@@ -44,6 +44,10 @@ def perform(command: str, source: Source, options: dict[str, Any]) -> None:
     if command == "predict":
         _predict(source, options)
         return
+    if "by" in options and (
+        "save" in options or ("script" in options and command in ("search", "compare"))
+    ):
+        raise SettingError("--by makes a model for each group; to keep one, use --where instead")
     table = read_table(source)
     inputs = [*files.inputs_of(table, None), options.get("test_file")]
     outputs = [

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from penguin_tui.explore.profile import round_bins
+from penguin_tui.explore.relations import cross_view
 from penguin_tui.explore.scatter import ranked_pairs, scatter_of
 from penguin_tui.explore.subset import Selection, with_gaps
 from penguin_tui.explore.summary import bin_names, values_view
@@ -28,6 +29,7 @@ MOST_COLOURS = 30
 _MOST_STRIPS = 30
 _MOST_PAIRS = 100
 _BINS = 23
+_MOST_SPLIT = 8
 
 
 def _colour(selection: Selection) -> Classes | Ramp | None:
@@ -92,8 +94,15 @@ def ranking_view(selection: Selection) -> tuple[Figure, ...]:
 def histogram_view(selection: Selection) -> tuple[Figure, ...]:
     """The cursor's column: a histogram of an amount, or bars for a category."""
     subset, name = selection.subset, selection.column
-    if not subset.table.is_amount(name) or not subset.profiles[name].present:
-        return values_view(selection)
+    if subset.has_classes(name) or not subset.profiles[name].present:
+        by = selection.colour
+        is_split = by not in (None, name) and subset.profiles[name].distinct <= _MOST_SPLIT
+        crossed = (
+            cross_view(replace(selection, by=()))
+            if is_split and by and subset.has_classes(by)
+            else ()
+        )
+        return (*values_view(selection), *crossed)
     edges, bins = round_bins(subset.amounts(name), _BINS)
     colour, size, known = _colour(selection), len(edges) - 1, bins >= 0
     classes = with_gaps(colour) if isinstance(colour, Classes) else None

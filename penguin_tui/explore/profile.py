@@ -72,6 +72,7 @@ def profile(column: Column, cells: pd.Series) -> Profile:
         median = float(amounts[(size - 1) // 2] / 2 + amounts[size // 2] / 2)
         with np.errstate(over="ignore", invalid="ignore"):
             mean, std = float(amounts.mean()), float(amounts.std(ddof=1)) if size > 1 else math.nan
+        mean, std = (float(low), std * 0) if distinct == 1 else (mean, std)  # no rounding dust
     return Profile(column, size, len(cells) - size, distinct, mean, std, low, median, high, shape)
 
 

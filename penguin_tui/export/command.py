@@ -24,7 +24,11 @@ def command_line(table: Table, command: str, options: Mapping[str, Any]) -> str:
 def experiment_command(table: Table, experiment: Experiment) -> str:
     start = starting_experiment(table)
     options = changed_fields(experiment, start)
-    if experiment.action != "cluster":
+    if experiment.action == "compare":  # it tries every model
+        options = {
+            name: value for name, value in options.items() if name not in ("model", "params")
+        }
+    elif experiment.action != "cluster":
         # Spelled out, so that the line does not lean on where the starting experiment differs.
         defaults = {s.name: s.default for s in MODELS[experiment.model].settings}
         reset = {

@@ -19,6 +19,9 @@ _HARMLESS = re.compile(r"\s*[+-]*([$€£]?[\d.,\s]*([eE][+-]?\d+)?[%$€£]?|in
 
 
 def rows_frame(table: Table, positions: Ints, outcomes: Outcomes | None) -> pd.DataFrame:
+    """These rows; after a run on a test file, that file's scored rows."""
+    if outcomes and outcomes.test_table is not None:
+        table, positions = outcomes.test_table, outcomes.positions
     added = outcome_frame(outcomes, table.columns).reindex(positions)
     return pd.concat([table.frame.iloc[positions], added], axis=1)
 

@@ -198,7 +198,7 @@ def _joined_outcomes(reports: dict[Key, Report]) -> Outcomes | None:
             columns[name] = _joined_classes(classes).take(order)
         else:
             columns[name] = np.concatenate([np.asarray(piece) for piece in pieces])[order]
-    return Outcomes(positions[order], columns)
+    return Outcomes(positions[order], columns, parts[0].test_table)
 
 
 def _joined_classes(pieces: list[Classes]) -> Classes:

@@ -38,7 +38,7 @@ from penguin_tui.report import (
 from penguin_tui.spec import Experiment
 from penguin_tui.table.table import Table
 
-_WEAK_SILHOUETTE = 0.25
+_WEAK_SILHOUETTE, _CLEAR_SILHOUETTE = 0.25, 0.5
 _DOMINANT_SHARE = 0.9
 
 
@@ -129,9 +129,12 @@ def _order(codes: Ints, k: int, known: Classes | None) -> Ints:
 
 
 def _headline(found: Clusters) -> str:
-    first = f"{words.count(found.k, 'cluster')} of {len(found.data):,} rows"
+    apart = "distinct" if found.silhouette >= _CLEAR_SILHOUETTE else "overlapping"
+    apart = "doubtful" if found.silhouette < _WEAK_SILHOUETTE else apart
+    noun = "cluster" if math.isnan(found.silhouette) else f"{apart} cluster"
+    first = f"{words.count(found.k, noun)} of {len(found.data):,} rows"
     if not math.isnan(found.silhouette):
-        first += f", silhouette {found.silhouette:.2f}"
+        first += f", silhouette {found.silhouette:z.2f}"
     if found.known is not None:
         first += f"; agreement with {found.known.title} {found.ari:.2f} (ARI)"
     second = f"The elbow is at k = {found.elbow.suggested_k}"

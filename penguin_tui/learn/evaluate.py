@@ -95,9 +95,9 @@ class Evaluation:
         return metrics.thresholds(self.actual, leaning)
 
     @property
-    def linked(self) -> Ints | None:
-        """The tested rows' places in the user's table; None when they are a test file's."""
-        return None if self.plan.scheme == "test file" else self.data.positions[self.tested]
+    def linked(self) -> Ints:
+        """The tested rows' places. A test file's come after those of the user's table."""
+        return self.data.positions[self.tested]
 
     @property
     def which_model(self) -> str:

@@ -60,11 +60,11 @@ def count_matrix(
     title: str,
     rows: Classes,
     columns: Classes,
-    positions: Ints | None,
+    positions: Ints,
     link_title: str,
     diagonal: bool = False,
 ) -> Matrix:
-    """Rows counted by two classes, each cell linked unless `positions` is None.
+    """Rows counted by two classes, with each cell linked to its rows.
 
     `link_title` has a place for each class's name. Of many classes, the rarest are merged.
     """
@@ -73,12 +73,11 @@ def count_matrix(
     column_labels, column_codes = _commonest(columns, rows if diagonal else columns)
     counts = metrics.cross_table(row_codes, column_codes, (len(row_labels), len(column_labels)))
     links: list[Rows | None] = []
-    if positions is not None:
-        cells = (row_codes * len(column_labels) + column_codes).astype(np.int16)
-        for cell, (row, column) in enumerate(np.ndindex(counts.shape)):
-            names = (_name(row_labels[row]), _name(column_labels[column]))
-            link = Rows(link_title.format(*names), positions, cells, cell)
-            links.append(link if counts[row, column] else None)
+    cells = (row_codes * len(column_labels) + column_codes).astype(np.int16)
+    for cell, (row, column) in enumerate(np.ndindex(counts.shape)):
+        names = (_name(row_labels[row]), _name(column_labels[column]))
+        link = Rows(link_title.format(*names), positions, cells, cell)
+        links.append(link if counts[row, column] else None)
     return Matrix(title, corner, row_labels, column_labels, counts, "count", diagonal, tuple(links))
 
 

@@ -39,6 +39,7 @@ def run(table: Table, experiment: Experiment, on_progress: OnProgress | None = N
     try:
         with lean():
             selection = select(table, experiment)
+            notes += selection.notes
             if experiment.by:
                 report = report_by_group(selection, experiment, action.report, action.summary, tell)
             else:

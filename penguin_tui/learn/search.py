@@ -35,6 +35,7 @@ _MOST_LOSSES = 10_000_000
 _MOST_ROWS = 20_000
 _MOST_LINES = 100
 _PARTIAL_SECONDS = 0.15
+_UNFINISHED = "Unfinished: the best so far flatters, and may be luck alone."
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,7 +184,9 @@ def _report(search: _Search, trials: list[Trial], honest_score: float | None) ->
     return Report(
         headline=f"{headline} The baseline gets {base}.",
         views=(page,),
-        checks=() if honest_score is None else _checks(search, best, honest_score, baseline),
+        checks=(_UNFINISHED,)
+        if honest_score is None
+        else _checks(search, best, honest_score, baseline),
         notes=(*data.notes, *encoding_notes(data), *_notes(search)),
         data={
             "rows": len(data),
@@ -238,6 +241,9 @@ def _checks(search: _Search, best: Trial, honest_score: float, baseline: float) 
     ):
         found.append("Allowing for the pick, the best subset is no better than the baseline.")
     found += checks.giveaways(data)
+    if (twins := checks.twinned(data, search.plan.splits(search.plan.seeds[0]))) is not None:
+        rows = words.count(int(twins.sum()), "test row has", "test rows have")
+        found.append(f"{rows} a twin in the training rows, which flatters every score here.")
     return (*found, *([] if best.converged else [checks.NOT_CONVERGED]))
 
 
@@ -246,5 +252,3 @@ def _notes(search: _Search) -> Iterator[str]:
         count = search.sizes.count()
         many = f"{count:,}" if count < 10**9 else "Over a billion"
         yield f"{many} subsets are too many to try, so this is forward selection."
-    if search.experiment.test_file is not None:
-        yield "The search does not read the test file; train the chosen features to test them."

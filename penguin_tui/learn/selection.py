@@ -1,5 +1,6 @@
 """The rows that a run may draw on: those that pass the filters, in the table and a test file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.report import Classes, Ints, Label
 from penguin_tui.spec import Experiment, Source
+from penguin_tui.table.cells import excerpt
 from penguin_tui.table.filters import matching_rows
 from penguin_tui.table.read import read_like
 from penguin_tui.table.table import Table
@@ -26,6 +28,10 @@ class Selection:
     """The rows to account for, before the filters."""
     share: float = 1.0
     """Its part of the time budget: less than all when it is one of several groups."""
+
+    test: Table | None = None
+    """The test file as it was read."""
+    notes: tuple[str, ...] = ()
 
     def classes(self, name: str) -> Classes:
         """A column's classes, in the slots that they have in the source."""
@@ -53,7 +59,25 @@ def select(table: Table, experiment: Experiment) -> Selection:
         )
     joined = _joined(table, test, names)
     tested = np.asarray(matching_rows(test, experiment.where)) + len(table)
-    return Selection(table, joined, np.concatenate([positions, tested]), len(joined))
+    notes = [*test.notes, *_unseen_values(table, test, experiment.features or ())]
+    return Selection(
+        table,
+        joined,
+        np.concatenate([positions, tested]),
+        len(joined),
+        test=test,
+        notes=tuple(f"Test file: {note}" for note in notes),
+    )
+
+
+def _unseen_values(table: Table, test: Table, features: tuple[str, ...]) -> Iterator[str]:
+    for name in features:
+        if not table.is_amount(name):
+            cells = test.frame[name].dropna()
+            if len(new := cells[~cells.isin(table.frame[name].unique())]):
+                values = words.listing([f"'{excerpt(value)}'" for value in new.unique()], 3)
+                rows = words.count(len(new), "row")
+                yield f"{name} has values that training lacks in {rows}: {values}."
 
 
 def _joined(first: Table, second: Table, names: list[str]) -> Table:

@@ -22,6 +22,7 @@ from penguin_tui.spec import Experiment
 from penguin_tui.table.table import Table
 
 _MOST_PROBABILITY_COLUMNS = 12
+_SAME_SCORE = 0.005
 
 
 def report(selection: Selection, experiment: Experiment, on_progress: OnProgress) -> Report:
@@ -34,7 +35,7 @@ def report(selection: Selection, experiment: Experiment, on_progress: OnProgress
         notes=(*data.notes, *encoding_notes(data)),
         data=_data(selection.table, experiment, evaluation),
         score=_score(evaluation),
-        outcomes=_outcomes(evaluation),
+        outcomes=_outcomes(evaluation, selection.test),
     )
 
 
@@ -93,6 +94,8 @@ def _headline(evaluation: Evaluation) -> str:
         return f"{test}; {first}. {guess} gets {baseline}. Train {train}."
     if single:
         baseline = f"{np.count_nonzero(evaluation.baseline == evaluation.actual):,}, {baseline}"
+    if abs((pooled := 1 - evaluation.wrong.mean()) - mean.test) > _SAME_SCORE:  # uneven folds
+        test = f"{metrics.score_text(pooled, classes)}; the mean is {test}"
     return f"{_count(evaluation)} right, {test}. {guess} gets {baseline}. Train {train}."
 
 
@@ -141,10 +144,9 @@ def _data(table: Table, experiment: Experiment, evaluation: Evaluation) -> dict[
     return found
 
 
-def _outcomes(evaluation: Evaluation) -> Outcomes | None:
-    data, positions, probabilities = evaluation.data, evaluation.linked, evaluation.probabilities
-    if positions is None:
-        return None
+def _outcomes(evaluation: Evaluation, test: Table | None) -> Outcomes:
+    data, probabilities = evaluation.data, evaluation.probabilities
+    positions = evaluation.linked - (0 if test is None else data.own_rows)
     order = np.argsort(positions)
     predicted = evaluation.predicted[order]
     columns: dict[str, Classes | Floats] = {}
@@ -157,4 +159,4 @@ def _outcomes(evaluation: Evaluation) -> Outcomes | None:
     elif probabilities is not None:
         for code, label in enumerate(data.labels):
             columns[f"p({label.name})"] = probabilities[order, code]
-    return Outcomes(positions[order], columns)
+    return Outcomes(positions[order], columns, test)

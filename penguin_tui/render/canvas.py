@@ -154,7 +154,7 @@ def legend(keys: Sequence[Key], width: int, look: Look, most_lines: int = 2) -> 
                 and Segment.get_line_length(lines[-1]) + width_of(f"{glyph} {name}") > width
             ):
                 lines.append([])
-            lines[-1] += [span(glyph, style), span(f" {name}  ")]
+            lines[-1] += [span(glyph, style), span(f" {name}  " if glyph else f"{name}: ")]
         if len(lines) <= rows:
             return lines
     lines = lines[:most_lines]

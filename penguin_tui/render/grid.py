@@ -123,8 +123,11 @@ def _bar(share: float, width: int, signed: bool) -> str:
 def spark(cell: Spark, width: int) -> str:
     counts = np.array(cell.counts, dtype=float)
     if len(counts) > width:
-        counts = np.array([part.mean() for part in np.array_split(counts, width)])
-    levels = np.ceil(counts / (cell.top or counts.max(initial=0) or 1) * 7)  # rows must not touch
+        ends = np.linspace(0, len(counts), width + 1)
+        totals = np.interp(ends, np.arange(len(counts) + 1), np.append(0, counts.cumsum()))
+        counts = np.diff(totals) / ends[1]
+    # Seven eighths at most, so that rows do not touch.
+    levels = np.ceil(counts / (cell.top or counts.max(initial=0) or 1) * 7 - 1e-9)
     return "".join(LEVELS[int(level)] for level in levels)
 
 
@@ -150,7 +153,7 @@ def draw_grid(
             line = restyle(line, look.strong) if row in grid.strong else line
             lines.append(restyle(line, at) if row == cursor else line)
         has_room = height is None or len(lines) + len(footer) + len(rows) + 2 <= height
-        if not (rest and has_room and len(columns) > 1):
+        if not (rest and has_room and grid.wraps and len(columns) > 1):
             break
     if rest:
         more = f"{words.listing([column.name for column in rest], 3)}: z makes room"

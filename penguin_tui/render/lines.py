@@ -63,7 +63,7 @@ def _clip_words(name: str, width: int) -> str:
     ending = re.search(r"( [≤<>≥]|=) ?[-\w.,+]+$", name[-30:])
     if not ending or width_of(ending[0]) > width - 3:
         return clip(name, width)
-    return clip(name[: -len(ending[0])], width - width_of(ending[0])) + inert(ending[0])
+    return _clip_middle(name[: -len(ending[0])], width - width_of(ending[0])) + inert(ending[0])
 
 
 def _clip_middle(name: str, width: int) -> str:

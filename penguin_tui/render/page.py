@@ -1,4 +1,4 @@
-"""A view laid out for a size: the headline, tables beside or above plots, then checks and notes."""
+"""A view laid out for a size: headline and checks, tables beside or above plots, then notes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -74,16 +74,19 @@ class Painter:
         look = self.look
         first, stop, rest = page.headline.partition(". ")
         above = _headline(first + stop, rest, width, look) if page.headline else []
-        checks = [line for check in page.checks for line in wrap(check, width, look.warning, "! ")]
-        notes = [line for note in page.notes for line in wrap(note, width, look.quiet, "· ")]
+        checks = [wrap(check, width, look.warning, "! ") for check in page.checks]
+        # Doubts come before the figures, as far as that leaves the figures room.
+        limit = len(above) + (height // 4 if height else 1000)
+        while checks and (len(above) + len(checks[0]) <= limit or len(checks) == len(page.checks)):
+            above += checks.pop(0)
+        below = [line for check in checks for line in check]
+        below += [line for note in page.notes for line in wrap(note, width, look.quiet, "· ")]
         spacious = height is None or height > 20
         above += [[]] * (spacious and bool(above))
-        room = height and height - len(above) - min(len(checks), height // 4)
-        if height and room and len(notes) <= (room - 18) // 2:
-            room -= len(notes)
-        body = self._body(page, width, room, spacious)
-        below: list[Line] = [[]] * (height is None and bool(checks + notes))
-        below += checks + notes
+        room = height and max(height - len(above), _LOWEST_PLOT)
+        if room and len(below) <= (room - 18) // 2:
+            room -= len(below)
+        body = self._body(page, width, room, spacious) + [[]] * (height is None and bool(below))
         return [fit(line, width) for line in above + body + below]
 
     def _body(self, page: Page, width: int, room: int | None, spacious: bool) -> list[Line]:

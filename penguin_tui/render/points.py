@@ -10,6 +10,7 @@ from penguin_tui.report import Classes, Floats, Ints, Mask, Ramp
 
 _OWNS_CELL = 0.95
 """The share of a cell that a class needs to stand there alone, rare classes counting for more."""
+_FEW_MARKS = 8
 _MOST_MARKED = 0.4
 """Past this share of cells, marks for mistakes would bury the classes."""
 
@@ -37,8 +38,10 @@ class Points:
     def mark_mistakes(self, wrong: Mask) -> Key:
         mistakes = np.bincount(self.cells[wrong[self.kept]], minlength=len(self.counts))
         marked, meaning = mistakes > 0, "wrong"
-        if marked.sum() > max(_MOST_MARKED * (self.counts > 0).sum(), 20):
-            marked, meaning = marked & (mistakes * 2 >= self.counts), "mostly wrong"
+        if marked.sum() > max(_MOST_MARKED * (self.counts > 0).sum(), _FEW_MARKS):
+            usual = mistakes.sum() / self.counts.sum()
+            marked &= mistakes >= min(2 * usual, (1 + usual) / 2) * self.counts
+            meaning = "often wrong"
         mark = (WRONG, self.look.warning + self.look.strong)
         self._put_all(marked, mark)
         return mark, meaning
@@ -86,7 +89,7 @@ def colour_keys(colour: Classes | Ramp | None, look: Look) -> list[Key]:
     if isinstance(colour, Classes):
         keys: list[Key] = [(look.mark(label.slot), label.name) for label in colour.labels]
         if keys and all(name.isdigit() for _, name in keys):  # bare numbers do not say of what
-            keys[0] = keys[0][0], f"{colour.title} {keys[0][1]}"
+            keys.insert(0, (("", None), colour.title))
         if (colour.codes < 0).any():
             keys.append((look.mark(-1), "missing"))
         return [*keys, ((MIXED, None), "mixed")] if len(colour.labels) > 1 else keys

@@ -71,9 +71,10 @@ def _axis(scatters: list[Scatter], side: str) -> Axis:
 def _keys(scatter: Scatter, look: Look, mistakes: Key | None = None) -> list[Key]:
     keys = colour_keys(scatter.colour, look)
     if scatter.regions and isinstance(scatter.colour, Classes):
-        for index, label in enumerate(scatter.colour.labels):
-            (glyph, style), name = keys[index]
-            keys[index] = (glyph + look.texture(label.slot)[0], style), name
+        textures: dict[Mark, str] = {
+            look.mark(one.slot): look.texture(one.slot)[0] for one in scatter.colour.labels
+        }
+        keys = [((mark[0] + textures.get(mark, ""), mark[1]), name) for mark, name in keys]
     if scatter.wrong is not None and scatter.wrong.any():
         keys.append(mistakes or (("×", look.warning + look.strong), "wrong"))
     if scatter.centres:

@@ -67,6 +67,7 @@ class Hints:
     decimal: str | None = None
     day_first: bool | None = None
     likely_decimal: str | None = None
+    trained_decimal: str | None = None
     likely_day_first: bool | None = None
     semicolons: bool = False
 
@@ -126,6 +127,8 @@ def fold(texts: Texts) -> Texts:
 
 def as_text(values: pd.Series) -> pd.Series:
     """Typed values as a text file would spell them, with gaps left as gaps."""
+    if values.dtype == object:
+        values = pd.Series([v.hex() if isinstance(v, bytes) else v for v in values], dtype=object)
     texts = values.astype(str)
     return texts.str.removesuffix(".0") if values.dtype.kind == "f" else texts
 

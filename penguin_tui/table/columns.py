@@ -74,7 +74,7 @@ def read_column(
         hints = replace(
             hints,
             gaps=like.gaps if hints.gaps is None else hints.gaps,
-            likely_decimal=hints.likely_decimal or like.decimal,
+            trained_decimal=like.decimal,
             likely_day_first=hints.likely_day_first if like.day_first is None else like.day_first,
         )
         kind = kind or like.kind

@@ -64,6 +64,8 @@ def parse_dates(texts: Texts, sample: list[str], hints: Hints, *, forced: bool) 
         read = pd.to_datetime(left, format=shape, errors="coerce", utc=True).dropna()
         values[read.index] = read.dt.tz_localize(None).to_numpy()
         left = left.drop(read.index)
+    if any("%y" in shape for shape in formats) and (values > np.datetime64("today")).any():
+        notes.append("Two-digit years in {} are read as 1969 to 2068, so some lie in the future.")
     if any(re.search(ZONE, text) for text in sample):
         notes.append("Times in {} are in UTC.")
     return Dates(values, tuple(formats), day_first, tuple(notes))

@@ -208,6 +208,8 @@ def _slip(column: Column, test: str, value: str) -> str:
             return "give each condition its own filter; for either of two values use 'in'"
     if "contains" in test:
         return ""
+    if "," in value and any(_category(column, part.strip()) for part in value.split(",")):
+        return "for several values use 'in' or 'not in'; for one with a comma, put it in quotes"
     if value in GAPS and column.kind != "text":
         return f"gaps have no value; use '{column.name} is missing' or 'is not missing'"
     # A value that differs in its digits is another value, not a slip of the finger.

@@ -61,6 +61,10 @@ def unfit_amounts(name: str, values: NDArray[Any], positions: Ints | None) -> st
     if (np.floor(present) < present).any():
         return ""
     distinct = len(pd.unique(present))
+    # `Sample Number` counts up and `Invoice Number` has a fixed length; `cell number` is an amount.
+    serial = high - low < 10 * rows or len(f"{low:.0f}") == len(f"{high:.0f}") > 4
+    if re.search(r"\b(number|num)$", words) and not (serial or long_digits):
+        return ""
     if _named_as_identifier(name, distinct, len(present)) or (long_digits and distinct == rows):
         return "identifier"
     dense = unnamed and high < rows * 10 and rows >= _ENOUGH_ROWS

@@ -85,7 +85,13 @@ def frame_grid(frame: pd.DataFrame, layout: Layout) -> Grid:
     names, notes = unique_names(labels, range(len(labels)))
     places = {name: place for place, name in enumerate(names)}
     layout = replace(layout, labels=tuple(labels), places=places)
-    typed = (values.infer_objects() for values in columns)
+    # Whole numbers with gaps would be inferred as floats, and large ones rounded.
+    typed = (
+        values
+        if pd.api.types.infer_dtype(values) == "integer" and values.hasnans
+        else values.infer_objects()
+        for values in columns
+    )
     return Grid(dict(zip(names, typed, strict=True)), layout, tuple(notes))
 
 

@@ -17,6 +17,12 @@ HEAD_ROWS = 100
 _JUDGED_ROWS = 8
 _JUDGED_COLUMNS = 60
 
+_UNIT = re.compile(r"\d ?[^\W\d]+$")
+_NO_READING = re.compile(
+    r"(?i)[<>≤≥~]|(n\.?[dat]\.?|b\.?d\.?l\.?|lo[dq]|trace|missing|unknown|pending|tbd)$"
+)
+"""What a row of data says where it has no number, and a row of units never does."""
+
 Row = list[str]
 
 
@@ -117,7 +123,7 @@ class _Head:
                 break
             set_apart = index - 1 not in self.filled or best[0].startswith("#")
             better = _fill(row) + set_apart > _fill(best) or _fill(best) > self.width
-            if misfits and not fitting and better:
+            if misfits and not fitting and better and _fill(row) <= self.width:
                 start = index
         return start
 
@@ -138,13 +144,27 @@ class _Head:
             repeated = row in below and len(set(row)) == len(row) > 1 and not self._mostly(row)
             return repeated or recurring * 2 <= min(_fill(row), _JUDGED_COLUMNS) - len(self.amounts)
         corner = not row[0] and all(row[1:]) and all(other[0] for other in below)
-        labels = _is_series(row) and not any(map(_is_series, below[:3]))
-        return not recurring and (labels or (corner and 0 not in self.amounts))
+        series = _series_in(row)
+        labels = bool(series) and series not in map(_series_in, below[:3])
+        return not recurring and (
+            labels or self._adds_units(row, below) or (corner and 0 not in self.amounts)
+        )
+
+    def _adds_units(self, row: Row, below: list[Row]) -> bool:
+        """Whether the row has `24 h` over a column of bare numbers."""
+        return any(
+            _UNIT.search(row[at])
+            and not any(_UNIT.search("".join(other[at : at + 1])) for other in below)
+            for at, sort in self.amounts.items()
+            if sort == "number" and at < len(row)
+        )
 
     def is_units(self, row: Row) -> bool:
         fitting, misfits = self._fits(row)
         others = [cell for place, cell in enumerate(row) if place not in self.amounts]
         marked = misfits or set(row) - {""} == {"-"}
+        if any(map(_NO_READING.match, row)):
+            return False
         return bool(marked) and not fitting and all(cell[:1] in "-([" for cell in others)
 
     def _mostly(self, row: Row) -> bool:
@@ -175,13 +195,17 @@ def _fill(row: Row) -> int:
     return len(row) - row.count("")
 
 
-def _is_series(row: Row) -> bool:
-    """Whether the row's numbers read as labels: years, 0 1 2, or a long even rise."""
+def _series_in(row: Row) -> str:
+    """How the row's numbers read as labels, if they do: as years, or as a regular rise."""
     numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
     steps = {round(later - earlier, 6) for earlier, later in pairwise(numbers)}
     if not numbers or min(steps, default=1) <= 0:
-        return False
+        return ""
     named = len(numbers) < len(row)
     years = all(re.fullmatch(r"(19|20)\d\d\.0", str(number)) for number in numbers)
-    counting = steps == {1} and (numbers[0] == 0 or (named and len(numbers) > 2))
-    return (years and (named or len(numbers) > 1)) or counting or len(numbers) >= 10
+    if years and (named or len(numbers) > 1):
+        return "years"
+    even = (steps == {1} and numbers[0] == 0) or (
+        len(steps) == 1 and named and len(numbers) > 2 + (steps != {1})
+    )
+    return "rise" if even or len(numbers) >= 10 else ""

@@ -109,8 +109,11 @@ def _decimal(texts: Texts, sample: list[str], hints: Hints) -> tuple[str | None,
     if not doubtful:
         return None, []
     mark = "," if "," in doubtful[0] else "."
-    decimal = hints.likely_decimal or (mark if hints.semicolons else ".")
-    if mark == decimal == "." and (hints.likely_decimal or not hints.semicolons):
+    # Training's mark makes this one a thousands separator only in a file of the same custom.
+    customs = (mark, "," if hints.semicolons else ".")
+    likely = hints.likely_decimal or next((m for m in customs if m == hints.trained_decimal), None)
+    decimal = likely or (mark if hints.semicolons else ".")
+    if mark == decimal == "." and (likely or not hints.semicolons):
         return decimal, []
     role = "the decimal mark" if mark == decimal else "a thousands separator"
     other = "," if decimal == "." else "."

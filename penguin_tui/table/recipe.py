@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 from pandas.io.parsers.readers import STR_NA_VALUES
 
 from penguin_tui.errors import WriteError
@@ -32,6 +33,10 @@ def pandas_lines(
     filters = [parse_filter(table, text) for text in where]
     needed = dict.fromkeys([*names, *(rule.column for rule in filters)])
     plans = [_plan(table, table.column(name).name) for name in needed]
+    for name in needed if layout.reader == "read_json" else ():
+        cells = origin.readings[name].cells
+        if isinstance(cells, pd.Series) and cells.hasnans and infer_dtype(cells) == "integer":
+            raise WriteError(f"pandas would round the long numbers in '{name}'; use a CSV file")
     options = dict(layout.options)
     lines = []
     if layout.reader in ("read_csv", "read_excel"):

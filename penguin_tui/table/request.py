@@ -36,7 +36,7 @@ def experiment_for(
         if name in ("features", "by", "axes") and value is not None:
             changes[name] = column_names(table, value)
         elif name in ("target", "against", "group", "time"):
-            changes[name] = table.column(value).name if value else None
+            changes[name] = None if value in (None, "") else table.column(str(value)).name
         elif name == "where":
             changes[name] = _several(value)
         elif name == "views":
@@ -49,6 +49,8 @@ def experiment_for(
     keeps = "model" not in changes or (changes["model"] == start.model and original.target)
     params = dict(start.params if keeps else ()) | dict(changes.get("params", ()))
     changes["params"] = tuple(sorted(params.items()))
+    if action == "compare" and {"model", "params"} & set(options):
+        changes["attempts"] = ((changes.get("model", start.model), changes["params"]),)
     return replace(start, action=action, **changes)
 
 
@@ -62,4 +64,4 @@ def check_fit(table: Table, experiment: Experiment) -> None:
 
 
 def _several(given: str | Iterable[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
+    return (given,) if isinstance(given, str) else tuple(map(str, given))

@@ -107,7 +107,17 @@ def resolve(table: Table, experiment: Experiment) -> tuple[Experiment, list[str]
     else:
         experiment = replace(experiment, task=_checked_task(table, experiment, notes))
     if not features:
-        raise SettingError("no column is left to learn from; choose some with --features")
+        why = "".join(f" {note}" for note in notes)
+        raise SettingError(f"no column is left to learn from; choose some with --features.{why}")
+    if experiment.test_file and experiment.action in ("search", "compare"):
+        notes.append("The test file is never read in choosing; train the winner to test it.")
+    has_folds = experiment.cv or experiment.group or experiment.action in ("search", "compare")
+    if (
+        has_folds
+        and experiment.action != "cluster"
+        and experiment.test_size != Experiment.test_size
+    ):
+        notes.append("The test size has no effect, since folds test every row.")
     return replace(experiment, features=features), notes
 
 

@@ -36,6 +36,8 @@ class Hint:
     panes: tuple[PaneName, ...] = PANES
     keys: str = ""
     """In place of the command's first key."""
+    in_form: bool = False
+    """Whether the Model pane lists it too."""
 
 
 @dataclass(frozen=True)

@@ -56,11 +56,24 @@ def _pane(app: "Workbench", name: PaneName, place: Region) -> list[Line]:
         lines = pane.draw(workspace, width - 4, height - 2, look)
     except Exception as error:  # one figure's fault must not take the other panes with it
         lines = wrap(words.sentence(describe_crash(error)), width - 4, look.warning)
+    if name == "model" and not active and len(lines) + 2 < height - 2:
+        lines = [*lines, [], *_ideas(app)]
     label = f"{PANES.index(name) + 1} {name.title()}"
     title = chrome.pane_title(
         label, pane.subtitle(workspace), *pane.tabs(workspace), width, look, active
     )
     return boxed(lines, width, height, look, title, pane.foot, active)
+
+
+def _ideas(app: "Workbench") -> list[Line]:
+    """The form's spare room names the commands that a narrow footer has none for."""
+    ideas = [
+        (command.key_names[0], hint.word)
+        for group in grouped().values()
+        for command in group
+        if (hint := command.hint) and hint.in_form and isinstance(hint.word, str)
+    ]
+    return [[span(key, app.look.accent), span(f" {word}", app.look.quiet)] for key, word in ideas]
 
 
 def _dialog(app: "Workbench", dialog: Dialog, area: Region) -> Placed:

@@ -194,6 +194,10 @@ class Picker(Dialog):
             self.cursor = within(self.cursor + steps[key], len(matches))
         elif key == "enter" and self.ticked is not None:
             self.closed = True
+            if (
+                self.editor.text and not self.editor.replaceable
+            ):  # typed a name, and went no further
+                self.ticked |= set(here)
             self.pick(tuple(choice.value for choice in self.choices if choice.value in self.ticked))
         elif key == "enter":
             self.closed = bool(here)
@@ -205,6 +209,7 @@ class Picker(Dialog):
         elif key == "ctrl+a" and self.ticked is not None:
             values = {choice.value for choice in matches}
             self.ticked = self.ticked - values if self.ticked & values else self.ticked | values
+            self.editor.replaceable = True
         else:
             self.editor.press(key)
             self.cursor = 0

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field, replace
 from penguin_tui.registry import Value
 from penguin_tui.render.page import Page
 from penguin_tui.report import Cell, Figure, Grid, Prose, Report, Score
-from penguin_tui.spec import Experiment
+from penguin_tui.spec import Experiment, Kind
 from penguin_tui.table.roles import features_of
 from penguin_tui.table.table import Table
 
@@ -28,10 +28,12 @@ class Run:
     """A digest of the file as it was then."""
     time: float
     passing: bool = False
+    kinds: tuple[tuple[str, Kind], ...] = ()
+    """Those of its columns, which the user may have changed since."""
 
     @property
-    def identity(self) -> tuple[Experiment, str, str]:
-        return self.experiment, self.data, self.score.text
+    def identity(self) -> object:
+        return self.experiment, self.data, self.kinds, self.score.text
 
 
 def merged(runs: Iterable[Run]) -> tuple[Run, ...]:
@@ -51,7 +53,7 @@ class History:
     pinned: Run | None = None
     _passable: Run | None = field(default=None, repr=False)
 
-    def record(self, experiment: Experiment, report: Report, live: bool) -> None:
+    def record(self, table: Table, experiment: Experiment, report: Report, live: bool) -> None:
         score = report.score or Score("", None, report.headline.partition(": ")[2] or "by group")
         if score.value is not None and not math.isfinite(score.value):  # JSON has no NaN
             score = replace(score, value=None)
@@ -59,12 +61,18 @@ class History:
         if runs and runs[-1] == self._passable and now - runs[-1].time < _PASSING_SECONDS and live:
             runs[-1] = replace(runs[-1], passing=True)
         run = Run(replace(experiment, views=(), axes=(), attempts=()), score, self.data, now)
+        names = filter(None, (experiment.target, experiment.time, *(experiment.features or ())))
+        run = replace(run, kinds=tuple((name, table.columns[name].kind) for name in names))
         repeats = [r for r in runs if r.identity == run.identity]
         self._passable = run if live and all(r.passing for r in repeats) else None
         self.runs = (*(r for r in runs if r not in repeats), run)
 
     def listed(self, every: bool) -> list[Run]:
         return [run for run in reversed(self.runs) if every or not run.passing]
+
+    def at(self, every: bool, cursor: int) -> Run | None:
+        runs = self.listed(every)
+        return runs[min(cursor, len(runs) - 1)] if runs else None
 
     def attempts(self, table: Table, experiment: Experiment) -> tuple[tuple[str, Params], ...]:
         """For a leaderboard, the models that the user has tried on the same question."""
@@ -99,14 +107,14 @@ class History:
         runs = self.listed(every)
         if not runs:
             return Page("No runs yet. Press t to train or c to cluster.", ())
-        rows = tuple(
-            (self._score(run), _model(run.experiment), _question(run.experiment), _clock(run.time))
-            for run in runs
-        )
+        header = ("score", "model", "target", "split", "features", "when", "filters")
+        rows = tuple((self._score(run), *_described(run)) for run in runs)
+        width = len(header) - (not any(run.experiment.where for run in runs))
+        header_shown, rows = header[:width], tuple(row[:width] for row in rows)
         strong = frozenset(index for index, run in enumerate(runs) if run == self.pinned)
         links = tuple(run.experiment for run in runs)
         figures: list[Figure] = [
-            Grid("", ("score", "model", "question", "when"), rows, links=links, strong=strong)
+            Grid("", header_shown, rows, links=links, strong=strong, wraps=False)
         ]
         here = runs[min(cursor, len(runs) - 1)]
         other = self.pinned or runs[0]
@@ -120,21 +128,23 @@ class History:
         return Page("", tuple(figures), (*self.flattery(), *stale))
 
     def _score(self, run: Run) -> str:
-        return run.score.text if run.data == self.data else f"stale {run.score.text}"
+        text = run.score.text.rpartition(", silhouette ")[2]  # the model's column has k
+        text = text if text == run.score.text else f"silh. {text}"
+        return text if run.data == self.data else f"stale {text}"
 
     def _differences(self, here: Run, other: Run, name: str) -> Grid:
-        ours, theirs = _settings(here.experiment), _settings(other.experiment)
+        ours, theirs = _settings(here), _settings(other)
         rows: list[tuple[Cell, ...]] = [("score", self._score(here), self._score(other))]
         for setting in ours | theirs:
             a, b = ours.get(setting, "default"), theirs.get(setting, "default")
-            if a != b:
+            if a != b and (not setting.startswith("kind of ") or "default" not in (a, b)):
                 rows.append((setting, _spelled(a, b), _spelled(b, a)))
         return Grid("", ("what differs", "this run", name), tuple(rows))
 
 
-def _settings(experiment: Experiment) -> dict[str, object]:
-    settings = asdict(experiment)
-    return settings | dict(settings.pop("params"))
+def _settings(run: Run) -> dict[str, object]:
+    settings, kinds = asdict(run.experiment), {f"kind of {name}": kind for name, kind in run.kinds}
+    return settings | dict(settings.pop("params")) | kinds
 
 
 def _spelled(value: object, other: object) -> str:
@@ -151,12 +161,15 @@ def _model(experiment: Experiment) -> str:
     return experiment.short_label if experiment.action == "train" else experiment.action
 
 
-def _question(experiment: Experiment) -> str:
-    features = f"{len(experiment.features or ())} features"
-    if experiment.action == "cluster":
-        return features + ", filtered" * bool(experiment.where)
-    return f"{experiment.target}, split {experiment.seed}, {features}" + ", filtered" * bool(
-        experiment.where
+def _described(run: Run) -> tuple[Cell, ...]:
+    each = run.experiment
+    question = (None, None) if each.action == "cluster" else (each.target, each.seed)
+    return (
+        _model(each),
+        *question,
+        len(each.features or ()),
+        _clock(run.time),
+        " & ".join(each.where),
     )
 
 

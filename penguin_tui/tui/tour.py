@@ -20,6 +20,7 @@ from penguin_tui.tui.workspace import PaneName, Workspace
 TOUR_LINES = 5
 _NEXT = "Press . to go on."
 _LOPSIDED = 0.95
+_CLEAR_GAP = 0.03
 
 
 @dataclass(frozen=True)
@@ -137,7 +138,8 @@ class Tour:
         listed = ", ".join(f"{depth}: {self._spelled(s['test'])}" for depth, s in tried[-4:])
         text = f"Test score by depth, {listed}." if tried else ""
         for (_, before), (depth, after) in pairwise(tried):
-            if after["test"] < before["test"] and after["train"] >= before["train"]:
+            diverges = after["test"] < before["test"] and after["train"] > before["train"]
+            if diverges and after["train"] - after["test"] > _CLEAR_GAP:
                 return (
                     f"{text} At depth {depth} the train score rose to "
                     f"{self._spelled(after['train'])} but the test score fell. That is "
@@ -145,7 +147,7 @@ class Tour:
                     _NEXT,
                 )
         if tried and tried[-1][0] >= 8:
-            return f"{text} It has not fallen yet: these rows can bear a deep tree.", _NEXT
+            return f"{text} It has not clearly fallen: these rows can bear a deep tree.", _NEXT
         return (
             f"Each level of depth lets the tree ask one more question of a row. {text}",
             "Press + to go deeper, one step at a time.",

@@ -35,7 +35,7 @@ class WhatIf(Dialog):
             name: Editor("" if position is None else cell_text(frame[name].iat[position]), True)
             for name in self.names
         }
-        self.title = "What if"
+        self.title = f"What if · {self.experiment.short_label}"
         if position is not None:
             self.title += f" · from row {workspace.row_numbers(np.array(position))}"
         self.cursor = 0

@@ -111,7 +111,9 @@ class Workspace:
     def has_its_rows(self) -> bool:
         """Whether the rows are loaded, filtered and sorted as asked. Asking starts that work."""
         _ = self.order
-        return not (self.loading or {"filtering", "sorting"} & set(self.background.at_work))
+        return not (
+            self.loading or {"converting", "filtering", "sorting"} & set(self.background.at_work)
+        )
 
     @property
     def columns(self) -> list[str]:
@@ -143,7 +145,8 @@ class Workspace:
         names, arrangement = subset.table.columns, self.arrangement
         column = self.cursor_column if self.cursor_column in names else next(iter(names))
         groups = tuple(name for name in arrangement.groups if name in names)
-        return Selection(subset, column, arrangement.colour, groups, arrangement.axes)
+        colour = arrangement.colour if arrangement.colour in names else None
+        return Selection(subset, column, colour, groups, arrangement.axes)
 
     def arrange(self, **changes: Any) -> None:
         self.arrangement = replace(self.arrangement, **changes)
@@ -153,9 +156,13 @@ class Workspace:
         if self.focus != "summary":
             self.drills.clear()
         source, positions = self.shown.table, np.unique(rows.select())
-        added = outcome_frame(report.outcomes if report else None, source.columns).reindex(
-            positions
-        )
+        outcomes, title = report.outcomes if report else None, rows.title
+        if outcomes and outcomes.test_table is not None and positions[0] >= len(source):
+            source, positions = outcomes.test_table, positions - len(source)
+            title += ", in the test file"
+        elif outcomes and outcomes.test_table is not None:
+            outcomes = None
+        added = outcome_frame(outcomes, source.columns).reindex(positions)
         frame = source.frame.iloc[positions].join(added).reset_index(drop=True)
         columns = dict(source.columns)
         if report and (experiment := report.experiment):
@@ -169,7 +176,7 @@ class Workspace:
                 **columns,
             }
         subset = Subset(Table(source.name, frame, columns), np.arange(len(positions)))
-        self.drills.append(Drill(rows.title, subset, self.row_numbers(positions) - 1, back))
+        self.drills.append(Drill(title, subset, self.row_numbers(positions) - 1, back))
 
 
 def opening_experiment(table: Table) -> Experiment:

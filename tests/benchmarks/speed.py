@@ -4,7 +4,9 @@ import compileall
 import os
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -12,7 +14,7 @@ import psutil
 
 import penguin_tui
 from tests.benchmarks import peers, tables
-from tests.pseudo_terminal import DOWN, ENTER, PAGE_DOWN, PENGUIN_TUI, RIGHT, Session
+from tests.pseudo_terminal import DOWN, ENTER, ESCAPE, PAGE_DOWN, PENGUIN_TUI, RIGHT, Session
 
 RUNS = 7
 PENGUINS = tables.penguins(344)
@@ -123,6 +125,27 @@ def keys():
         report(f"{work}, bytes", mine[1], "limit", most, 1, "KB")
 
 
+def interruptions():
+    slow = [tables.penguins(1_000_000), "--target", "sex", "--model", "forest"]
+
+    def answer(key, text):
+        with ours(*slow) as session:
+            session.time_of("1,000,000 rows")
+            session.send("t")
+            session.drain(3, most=3)
+            assert "esc cancels" in session.text
+            sent = session.send(key)
+            answered = session.time_of(text)
+            if key != ESCAPE:
+                psutil.Process(session.pid).wait()
+                answered = time.perf_counter()
+            return answered - sent
+
+    for name, key, text in (("Escape", ESCAPE, "Cancelled"), ("`q` to exit", "q", "\x1b[?1049l")):
+        (seconds,) = medians(partial(answer, key, text), runs=3)
+        report(f"{name} during a long fit", seconds, "limit", 0.2, 1)
+
+
 def peak_megabytes(pid):
     status = dict(line.split(":") for line in Path(f"/proc/{pid}/status").read_text().splitlines())
     return int(status["VmHWM"].split()[0]) / 1000
@@ -218,7 +241,9 @@ def leaderboard():
 
 
 def main():
-    parts = {part.__name__: part for part in (launch, keys, million, models, leaderboard)}
+    parts = {
+        part.__name__: part for part in (launch, keys, interruptions, million, models, leaderboard)
+    }
     compileall.compile_dir(os.path.dirname(penguin_tui.__file__), quiet=1)  # as an installer would
     print(f"{psutil.cpu_count()} cores, Python {sys.version.split()[0]}\n")
     print("| work | penguin-tui | peer | ratio | target | |\n| --- | --- | --- | --- | --- | --- |")

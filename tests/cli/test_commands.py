@@ -225,3 +225,35 @@ def test_a_crash_quotes_no_data(command, monkeypatch):
     assert status == 1
     assert "ValueError" in err
     assert "secret" not in err
+
+
+def test_a_test_file_s_notes_and_predictions_come_out(json_of, tmp_path):
+    frame = pd.read_csv(PENGUINS).dropna()
+    frame[::2].to_csv(tmp_path / "train.csv", index=False)
+    frame[1::2].replace({"island": {"Dream": "Elsewhere"}}).to_csv(
+        tmp_path / "test.csv", sep=";", index=False
+    )
+    options = ["--target", "species", "--test-file", tmp_path / "test.csv"]
+    found = json_of("train", tmp_path / "train.csv", *options, "--export", tmp_path / "out.csv")
+    assert "Test file: Separated by semicolons." in found["notes"]
+    assert any("'Elsewhere'" in note for note in found["notes"])
+    rows = pd.read_csv(tmp_path / "out.csv")
+    assert rows["body_mass_g"].tolist() == frame["body_mass_g"][1::2].tolist()
+    assert (rows["prediction"] == rows["species"]).mean() == pytest.approx(found["score"]["test"])
+
+
+def test_uneven_folds_give_the_count_s_own_share(json_of):
+    found = json_of("train", "--group", "island")
+    right = sum(row[at] for at, row in enumerate(found["confusion"]))
+    assert f"{right} of 342 right, {right / 342:.1%}; the mean is" in found["headline"]
+
+
+def test_search_points_out_twins(json_of, tmp_path):
+    pd.concat([pd.read_csv(PENGUINS)] * 2).to_csv(tmp_path / "twice.csv", index=False)
+    found = json_of("search", tmp_path / "twice.csv", "--target", "sex", "--numeric", 1)
+    assert any("twin" in check for check in found["checks"])
+
+
+def test_compare_takes_a_named_model_along(json_of):
+    found = json_of("compare", "--model", "knn", "--param", "n_neighbors=3")
+    assert "knn n_neighbors=3" in [entry["model"] for entry in found["leaderboard"]]

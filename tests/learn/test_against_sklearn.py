@@ -113,7 +113,7 @@ def test_test_file_with_new_values_and_classes(tmp_path):
     assert report.data["confusion"] == metrics.confusion_matrix(test.kind, predicted).tolist()
     matrix = report.views[0].figures[0]
     assert [label.slot for label in matrix.rows] == [3, 0, 1, 2]
-    assert (matrix.links, report.outcomes) == ((), None)
+    assert len(report.outcomes.test_table) == len(test)
 
 
 @pytest.mark.parametrize("name", ["logistic", "svm"])

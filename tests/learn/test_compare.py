@@ -15,7 +15,7 @@ from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict, c
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from penguin_tui.errors import Cancelled, SettingError
+from penguin_tui.errors import Cancelled
 from penguin_tui.learn.compare import bench
 from penguin_tui.learn.parallel import workers
 from penguin_tui.learn.run import run
@@ -202,9 +202,8 @@ def test_tiny_tables_say_that_they_are_too_small(y):
     json.dumps(report.data, allow_nan=False)
 
 
-def test_a_test_file_is_refused(penguins):
-    with pytest.raises(SettingError, match="takes no --test-file"):
-        run(penguins, replace(SEXES, test_file="other.csv"))
+def test_a_test_file_is_never_read(penguins):
+    assert "never read" in run(penguins, replace(SEXES, test_file="nowhere.csv")).notes[0]
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import warnings
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -57,7 +58,8 @@ def altered(tmp_path):
     """The stored model, changed and written again."""
 
     def write(change):
-        stored = skops.io.load(FORMAT_1, trusted=sorted(TRUSTED))
+        with warnings.catch_warnings(action="ignore"):  # saved with another scikit-learn
+            stored = skops.io.load(FORMAT_1, trusted=sorted(TRUSTED))
         change(stored)
         skops.io.dump(stored, tmp_path / "altered.skops")
         return str(tmp_path / "altered.skops")

@@ -83,7 +83,7 @@ def test_short_names_fit_and_stay_distinct(names, width):
 
 
 def test_a_threshold_is_never_cut():
-    assert shorten(["flipper_length_mm ≤ 207.5"], 15) == ["flippe… ≤ 207.5"]
+    assert shorten(["flipper_length_mm ≤ 207.5"], 15) == ["fli…_mm ≤ 207.5"]
 
 
 @given(st.text(), st.integers(4, 40))

@@ -56,6 +56,16 @@ async def test_runs_without_one_score_are_kept_as_strict_json():
     assert [run["score"]["value"] is None for run in runs] == [True, False, True]
 
 
+async def test_a_restored_run_gets_its_kinds_back():
+    async with workbench(features=("year", "body_mass_g"), model="logistic") as app:
+        await app.press("t")
+        before = app.workspace.report.data["score"]
+        await app.press("1", "end", "Kcat", "enter", "H", "down")
+        assert "kind of year number category" in app.results
+        await app.press("enter")
+        assert app.workspace.report.data["score"] == before
+
+
 async def test_the_workspace_comes_back(birds):
     async with workbench(birds) as app:
         await app.press("=", "end", "Kcat", "enter", "]", "t+")

@@ -112,7 +112,7 @@ async def test_the_sexes_within_each_species():
         await app.set_field("Model", "enter", "log", "enter")
         await app.set_field("Validate", "right")
         await app.set_field("Shuffle", "left")
-        await app.set_field("By", "enter", "spec ", "enter", "t")
+        await app.set_field("By", "enter", "spec", "enter", "t")
         for score in ("90.3%", "86.7%", "92.5%"):
             assert score in app.results
 
@@ -143,7 +143,7 @@ async def test_feature_search_then_a_test_file(real):
         await app.set_field("Shuffle", "left")
         await app.set_field("Gaps", "right", "s")
         assert app.workspace.report.data["ranking"][0]["score"] == pytest.approx(0.992154, abs=1e-6)
-        await app.press("4", "enter")
+        assert "flatters" in await app.press("4", "enter")
         assert set(app.workspace.experiment.features) == {
             "Island",
             "Culmen Length (mm)",
@@ -155,6 +155,10 @@ async def test_feature_search_then_a_test_file(real):
         assert "68 of 68" in await app.set_field(
             "Test file", "enter", real("penguins-test.csv"), "enter"
         )
+        await app.press("4", "enter")
+        rows = app.workspace.shown.table.frame
+        assert (len(rows), rows["prediction"].tolist()) == (31, rows["Species"].tolist())
+        await app.press("escape")
         regions = await app.open_view("Regions")
         assert all(island in regions for island in ("Biscoe", "Dream", "Torgersen"))
 

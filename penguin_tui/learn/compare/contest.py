@@ -33,10 +33,7 @@ def hold(
 ) -> Evidence:
     """`describe` makes the partial report that is sent after each model."""
     started, budget = time.monotonic(), experiment.budget * selection.share
-    if experiment.test_file is not None:
-        raise SettingError(
-            "compare scores on folds, so it takes no --test-file; train its winner on that file"
-        )
+    experiment = replace(experiment, test_file=None)
     data = prepare(selection, experiment)
     experiment = _with_folds(data, experiment)
     plan = plan_for(data, experiment)

@@ -97,7 +97,6 @@ def scores(evaluation: Evaluation) -> View | None:
         tuple(
             Rows(f"tested {label.name}", positions, actual, at) if counts[at] else None
             for at, label in enumerate(labels)
-            if positions is not None
         ),
     )
     shares = None
@@ -189,24 +188,23 @@ def mistakes(evaluation: Evaluation) -> View:
     measure, badness = _badness(evaluation)
     worst = wrong[np.argsort(-np.abs(badness[wrong]), kind="stable")[:_MOST_MISTAKES]]
     positions = data.positions[evaluation.tested[worst]]
-    linked = evaluation.plan.scheme != "test file"
+    is_own = evaluation.plan.scheme != "test file"
 
     def answer(value: float) -> Cell:
         return data.labels[int(value)] if data.labels else float(value)
 
     header = ("row", "true", "predicted", measure)[: 4 if measure else 3]
-    numbers = positions + 1 - (0 if linked else data.own_rows)
+    numbers = positions + 1 - (0 if is_own else data.own_rows)
     rows = tuple(
         (int(number), answer(actual[at]), answer(predicted[at]), float(badness[at]))[: len(header)]
         for number, at in zip(numbers, worst, strict=True)
     )
     links = tuple(
-        Rows(f"row {position + 1:,}", positions[at : at + 1])
-        for at, position in enumerate(positions.tolist() if linked else ())
+        Rows(f"row {number:,}", positions[at : at + 1]) for at, number in enumerate(numbers)
     )
     title = "Largest errors" if not data.labels else "Most confident mistakes"
     title = sampled_title(title if measure else "Mistakes", len(worst), len(wrong))
-    title += "" if linked else " (test file)"
+    title += "" if is_own else " (test file)"
     return view("Mistakes", [Grid(title, header, rows, {"sure": ".0%"}, links)], help)
 
 

@@ -7,10 +7,7 @@ from typing import TYPE_CHECKING
 
 from penguin_tui.errors import SettingError
 from penguin_tui.spec import KINDS, Kind
-from penguin_tui.table.read import with_kind
-from penguin_tui.table.request import check_fit
-from penguin_tui.table.table import Table
-from penguin_tui.tui.actions.running import change, submit
+from penguin_tui.tui.actions.running import change, submit, take_kinds
 from penguin_tui.tui.actions.table import toggled
 from penguin_tui.tui.actions.views import show_plot, show_summary
 from penguin_tui.tui.commands import TABLE_PANES, Hint, command
@@ -23,6 +20,12 @@ if TYPE_CHECKING:
 _GROUP = "Columns"
 
 
+def _target_hint(app: Workbench) -> str:
+    """A file of the user's own starts with a guessed target, so say how to change it."""
+    source = app.workspace.table.source
+    return "target" * (source is None or source.path is not None)
+
+
 def _column(app: Workbench) -> str:
     name = app.workspace.cursor_column
     if name not in app.workspace.table.columns:
@@ -30,7 +33,7 @@ def _column(app: Workbench) -> str:
     return name
 
 
-@command(_GROUP, "Make this column the target", "T", panes=TABLE_PANES, hint=Hint("target", 7))
+@command(_GROUP, "Make this column the target", "T", panes=TABLE_PANES, hint=Hint(_target_hint, 2))
 def make_target(app: Workbench) -> None:
     workspace, name = app.workspace, _column(app)
     change(app, with_target(workspace.table, replace(workspace.experiment, action="train"), name))
@@ -64,7 +67,7 @@ def no_colour(app: Workbench) -> None:
     app.workspace.arrange(colour=None)
 
 
-@command(_GROUP, "Group by this column too, or stop", "m", panes=TABLE_PANES)
+@command(_GROUP, "Group by this column too, or stop", "m", panes=TABLE_PANES, hint=Hint("group", 5))
 def group(app: Workbench) -> None:
     workspace = app.workspace
     workspace.arrange(groups=toggled(workspace.arrangement.groups, _column(app)))
@@ -79,20 +82,12 @@ def change_kind(app: Workbench) -> None:
     workspace, name = app.workspace, _column(app)
     table = workspace.table
 
-    def convert(kind: Kind) -> None:
-        def take(converted: Table) -> None:
-            if app.workspace is not workspace:
-                return
-            check_fit(converted, workspace.experiment)
-            workspace.use(converted)
-            workspace.kinds = tuple((dict(workspace.kinds) | {name: kind}).items())
-            app.runner.use(converted)
-            added = [note for note in converted.notes if note not in table.notes]
-            app.tell(" ".join([f"{name} is read as a {kind} column.", *added]))
-            if workspace.live:
-                submit(app, live=True)
+    def run_again() -> None:
+        if workspace.live:
+            submit(app, live=True)
 
-        workspace.background.soon("converting", lambda: with_kind(table, name, kind), take)
+    def convert(kind: Kind) -> None:
+        take_kinds(app, {name: kind}, workspace.experiment, run_again)
 
     choices = [Choice(kind, kind) for kind in KINDS]
     app.dialog = Picker(f"The kind of {name}", choices, convert, table.columns[name].kind)

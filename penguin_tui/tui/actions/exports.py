@@ -17,7 +17,7 @@ from penguin_tui.report import Report, View
 from penguin_tui.runner import Job
 from penguin_tui.spec import Experiment
 from penguin_tui.table.table import cell_text
-from penguin_tui.tui.commands import COMMANDS, MODEL_PANES, TABLE_PANES, Hint, command
+from penguin_tui.tui.commands import COMMANDS, TABLE_PANES, Hint, command
 from penguin_tui.tui.dialogs import Choice, Picker, Prompt
 from penguin_tui.tui.paths import path_completions
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _GROUP = "Take away"
 
 
-@command(_GROUP, "Export or copy…", "e", hint=Hint("export", 7, MODEL_PANES))
+@command(_GROUP, "Export or copy…", "e", hint=Hint("export", 7, (), in_form=True))
 def menu(app: Workbench) -> None:
     offered = [each for each in COMMANDS if each.group == _GROUP and each.run not in (menu, copy)]
     choices = [Choice(each.title, each.run) for each in offered]
@@ -52,13 +52,17 @@ def _ask_path(
                 lambda yes: write(path) if yes else None,
             )
 
+    help = f"The name ends in {' or '.join(suffixes)}."
+    if what in ("script", "model"):
+        chosen = _one_model(app)
+        help += f" It is of {'k-means' if chosen.action == 'cluster' else chosen.short_label}."
     suggested = f"{Path(workspace.table.name).stem}-{what}{suffixes[0]}"
     app.dialog = Prompt(
         f"Write the {what} to",
         submit,
         suggested,
         path_completions,
-        f"The name ends in {' or '.join(suffixes)}.",
+        help,
     )
 
 

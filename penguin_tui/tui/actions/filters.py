@@ -40,8 +40,10 @@ def type_filter(app: Workbench) -> None:
 )
 def keep_value(app: Workbench) -> None:
     workspace, position = app.workspace, app.workspace.cursor_position
+    was_drilled = bool(workspace.drills)
     if position is not None:
         _add(app, filter_for_cell(workspace.shown.table, workspace.cursor_column, position))
+        app.tell("Filters apply to the whole table, so the opened rows are closed." * was_drilled)
 
 
 @command(

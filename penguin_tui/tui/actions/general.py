@@ -168,7 +168,7 @@ def show_help(app: Workbench) -> None:
     app.dialog = Sheet("Help", content, widest=120)
 
 
-@command(_GROUP, "Quit", "q", "ctrl+c", "ctrl+q", hint=Hint("quit", 0), instant=True)
+@command(_GROUP, "Quit", "q", "ctrl+c", hint=Hint("quit", 0), instant=True)
 def quit_workbench(app: Workbench) -> None:
     app.save()
     app.runner.close()

@@ -99,19 +99,29 @@ def previous_split(app: Workbench) -> None:
     _step_split(app, -1)
 
 
-@command(_GROUP, "Search for the best features", "s", hint=Hint("search", 9, MODEL_PANES))
+@command(
+    _GROUP, "Search for the best features", "s", hint=Hint("best features", 9, (), in_form=True)
+)
 def search(app: Workbench) -> None:
     _run_as(app, "search")
 
 
 @command(
-    _GROUP, "Leaderboard: how well could anyone do?", "b", hint=Hint("leaderboard", 6, MODEL_PANES)
+    _GROUP,
+    "Leaderboard: how well could anyone do?",
+    "b",
+    hint=Hint("leaderboard", 6, (), in_form=True),
 )
 def compare(app: Workbench) -> None:
     _run_as(app, "compare")
 
 
-@command(_GROUP, "What if: alter a row and see the prediction", "w")
+@command(
+    _GROUP,
+    "What if: alter a row and see the prediction",
+    "w",
+    hint=Hint("what if", 9, (), in_form=True),
+)
 def what_if(app: Workbench) -> None:
     app.dialog = WhatIf(app.workspace, app.runner)
 

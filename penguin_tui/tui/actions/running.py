@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import reduce
 from typing import TYPE_CHECKING
 
 from penguin_tui.report import Progress, Report
 from penguin_tui.runner import Job
-from penguin_tui.spec import Experiment
+from penguin_tui.spec import Experiment, Kind
+from penguin_tui.table.read import with_kind
+from penguin_tui.table.request import check_fit
+from penguin_tui.table.table import Table
 from penguin_tui.words import sentence
 
 if TYPE_CHECKING:
@@ -74,7 +79,7 @@ def submit(app: Workbench, *, live: bool, record: bool = True) -> None:
         workspace.report, workspace.report_is_stale, workspace.progress = report, False, None
         if record and report.experiment:
             resolved = replace(report.experiment, task=experiment.task)
-            workspace.history.record(resolved, report, live)
+            workspace.history.record(workspace.table, resolved, report, live)
 
     def on_error(message: str) -> None:
         workspace.error, workspace.progress = message, None
@@ -99,6 +104,31 @@ def settle(app: Workbench) -> None:
         submit(app, live=True, record=False)
     if app.tour:
         app.tour.observe(workspace)
+
+
+def take_kinds(
+    app: Workbench, kinds: Mapping[str, Kind], experiment: Experiment, then: Callable[[], None]
+) -> None:
+    """Read columns as these kinds, provided that the experiment still fits them."""
+    workspace, table = app.workspace, app.workspace.table
+    changes = {name: kind for name, kind in kinds.items() if table.column(name).kind != kind}
+
+    def convert() -> Table:
+        converted = reduce(lambda so_far, pair: with_kind(so_far, *pair), changes.items(), table)
+        check_fit(converted, experiment)
+        return converted
+
+    def take(converted: Table) -> None:
+        if app.workspace is workspace:
+            if changes:
+                workspace.use(converted)
+                workspace.kinds = tuple((dict(workspace.kinds) | changes).items())
+                app.runner.use(converted)
+                said = [f"{name} is read as a {kind} column." for name, kind in changes.items()]
+                app.tell(" ".join([*said, *(n for n in converted.notes if n not in table.notes)]))
+            then()
+
+    workspace.background.soon("converting", convert, take)
 
 
 def cancel(app: Workbench) -> None:

@@ -9,9 +9,9 @@ from penguin_tui.errors import SettingError
 from penguin_tui.explore.plots import plottable
 from penguin_tui.report import Axes, Facets, Rows, Scatter, Strips
 from penguin_tui.spec import Experiment
-from penguin_tui.table.request import check_fit
-from penguin_tui.tui.actions.running import run, submit
+from penguin_tui.tui.actions.running import run, submit, take_kinds
 from penguin_tui.tui.commands import TABLE_PANES, Hint, command
+from penguin_tui.tui.history import Run
 from penguin_tui.tui.panes.paged import PagedPane
 from penguin_tui.tui.panes.results import HISTORY_VIEWS
 from penguin_tui.tui.panes.summary import OVERVIEW
@@ -60,6 +60,9 @@ def plots(app: Workbench) -> None:
 
 @command(_GROUP, "Histogram or bars of the cursor's column", "P")
 def plot_column(app: Workbench) -> None:
+    if app.workspace.drills:  # plots are of the whole table, and Summary is of the opened rows
+        frequencies(app)
+        return
     show_plot(app, "Histogram")
 
 
@@ -136,7 +139,7 @@ def notes(app: Workbench) -> None:
     app.workspace.focus = "summary"
 
 
-@command(_GROUP, "History of runs, and back", "H")
+@command(_GROUP, "History of runs, and back", "H", hint=Hint("history", 9, (), in_form=True))
 def history(app: Workbench) -> None:
     workspace = app.workspace
     if workspace.showing == "history" and workspace.focus == "results":
@@ -155,10 +158,13 @@ def history(app: Workbench) -> None:
     when=lambda app: app.workspace.showing == "history",
 )
 def pin(app: Workbench) -> None:
-    history = app.workspace.history
-    if runs := history.listed(app.results.view(app.workspace) == HISTORY_VIEWS[1]):
-        chosen = runs[min(app.results.cursor, len(runs) - 1)]
-        history.pinned = None if chosen == history.pinned else chosen
+    history, chosen = app.workspace.history, _run_at_cursor(app)
+    history.pinned = None if chosen == history.pinned else chosen
+
+
+def _run_at_cursor(app: Workbench) -> Run | None:
+    every = app.results.view(app.workspace) == HISTORY_VIEWS[1]
+    return app.workspace.history.at(every, app.results.cursor)
 
 
 @command(
@@ -180,14 +186,24 @@ def follow(app: Workbench) -> None:
         workspace.arrange(axes=(link.x, link.y))
         show_plot(app, "Scatter")
     elif isinstance(link, Experiment):
-        check_fit(workspace.table, link)
-        run(app, replace(link, views=(), axes=(), attempts=()))
+        _adopt(app, replace(link, views=(), axes=(), attempts=()))
     elif pane is app.summary and pane.view(workspace) == OVERVIEW:
         frequencies(app)
     elif pane is app.results and view and view.figures is None:
         submit(app, live=True, record=False)
     else:
-        app.tell("No rows of this table stand behind that.")
+        app.tell("There is nothing to open in this view.")
+
+
+def _adopt(app: Workbench, experiment: Experiment) -> None:
+    workspace, report = app.workspace, app.workspace.report
+    past = _run_at_cursor(app) if workspace.showing == "history" else None
+    if not past and report and workspace.experiment.action in ("search", "compare"):
+        honest = report.data.get("honest_score")
+        spec = ".1%" if report.data.get("metric") == "accuracy" else ".3f"
+        expect = f" Of the best subset, expect {honest:{spec}}." if honest else ""
+        app.tell(f"These same rows picked it out of many, so its score flatters.{expect}")
+    take_kinds(app, dict(past.kinds if past else ()), experiment, lambda: run(app, experiment))
 
 
 def _open_rows(app: Workbench, pane: PagedPane, rows: Rows) -> None:

@@ -90,7 +90,7 @@ class DataPane(Pane):
         row, cursor = within(workspace.row, len(order)), workspace.cursor_column
         self._scroll_to(row, len(order), max(height - 1, 1))
         positions = order[self.top : self.top + self.page_size]
-        gutter = len(str(len(workspace.table)))
+        gutter = len(str(workspace.drills[-1].origins[-1] + 1 if workspace.drills else len(table)))
         widths = self._widths(workspace, width - gutter)
         place = f"column {names.index(cursor) + 1}/{len(names)}"
         hidden = len(table.columns) - len(names)
