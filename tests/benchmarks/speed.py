@@ -136,8 +136,8 @@ def interruptions():
             assert "esc cancels" in session.text
             sent = session.send(key)
             answered = session.time_of(text)
-            if key != ESCAPE:
-                psutil.Process(session.pid).wait()
+            while key != ESCAPE and session.process.isalive():
+                time.sleep(0.002)
                 answered = time.perf_counter()
             return answered - sent
 

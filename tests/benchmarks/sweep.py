@@ -91,9 +91,9 @@ def settle(session):
     longest = 0
     session.drain(0.1, most=0.3)
     while "ready" not in session.text.split("\n")[0]:
-        for _ in range(2):  # zooming in and out always redraws
-            sent = session.send("z")
-            longest = max(longest, session.time_of("╭") - sent)
+        for _ in range(2):  # opening and closing help redraws, and disturbs no work
+            sent = session.send("?")
+            longest = max(longest, session.time_of("│") - sent)
             session.drain(0.03, most=0.1)
         session.drain(0.3, most=0.3)
     session.drain(0.1)
