@@ -3,14 +3,13 @@
 from itertools import pairwise
 
 import numpy as np
-import pandas as pd
 
 from penguin_tui import words
 from penguin_tui.explore.profile import Profile, round_bins
 from penguin_tui.explore.subset import Selection, Subset, with_gaps
 from penguin_tui.report import Bar, Cell, Classes, Figure, Floats, Grid, Label, Prose, Rows, Spark
 from penguin_tui.table.roles import unfit_notes
-from penguin_tui.table.table import cell_text
+from penguin_tui.table.table import cell_text, date_text
 
 MOST_VALUES = 1000
 _VALUE_BINS = 14
@@ -46,12 +45,8 @@ def describe(profile: Profile) -> str:
     )
 
 
-def _date_text(days: float) -> str:
-    return cell_text(pd.Timestamp(np.datetime64(round(days * 86400), "s")))
-
-
 def bin_names(edges: Floats, dates: bool) -> list[str]:
-    ends = [_date_text(edge) if dates else f"{edge:.12g}" for edge in edges.tolist()]
+    ends = [date_text(edge) if dates else f"{edge:.12g}" for edge in edges.tolist()]
     return [f"{low} to <{high}" for low, high in pairwise(ends)]
 
 

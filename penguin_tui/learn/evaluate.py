@@ -70,6 +70,13 @@ class Evaluation:
         return self.actual != self.predicted
 
     @cached_property
+    def wrong_in_data(self) -> Mask:
+        """The same for every row of the dataset; one that was not tested is not wrong."""
+        wrong = np.zeros(len(self.data), dtype=bool)
+        wrong[self.tested] = self.wrong
+        return wrong
+
+    @cached_property
     def mean(self) -> Scores:
         test, train, baseline, settled = zip(*self.scores, strict=True)
         means = (metrics.mean_score(list(scores)) for scores in (test, train, baseline))

@@ -1,10 +1,10 @@
 """Pieces that the reports of several actions share."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from penguin_tui import words
 from penguin_tui.explore.scatter import scatter_of
@@ -12,7 +12,7 @@ from penguin_tui.learn import metrics
 from penguin_tui.learn.prepare import Dataset, Feature, sample_of
 from penguin_tui.report import Classes, Figure, Ints, Label, Mask, Matrix, Rows, Scatter, View
 from penguin_tui.spec import Experiment
-from penguin_tui.table.table import Table, cell_text
+from penguin_tui.table.table import Table, date_text
 
 MOST_POINTS = 20_000
 MOST_MATRIX_LABELS = 30
@@ -34,7 +34,11 @@ def costly_view(
 def amount_text(feature: Feature, value: float) -> str:
     if not feature.date:
         return words.number(value, 6)
-    return cell_text(pd.Timestamp(round(value * 86_400), unit="s"))
+    return date_text(value)
+
+
+def or_none(value: float) -> float | None:
+    return None if math.isnan(value) else float(value)
 
 
 def sampled_title(title: str, shown: int, rows: int) -> str:

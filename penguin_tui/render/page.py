@@ -67,7 +67,6 @@ def links_across(figure: Figure | None) -> int:
 class Painter:
     look: Look
     cursor: int | None = None
-    focused: bool = True
 
     def page(self, page: Page, width: int, height: int | None = None) -> list[Line]:
         """Lines that fill the height where they can; notes and overflow run on below it."""
@@ -163,15 +162,14 @@ class Painter:
     def _figure(self, page: Page, figure: Figure, width: int, height: int | None) -> list[Line]:
         look, tall = self.look, height or _PRINTED_PLOT
         cursor = self.cursor if figure is page.linked else None
-        at = look.cursor if self.focused else look.selected
         match figure:
             case Prose():
                 style = {"plain": None, "quiet": look.quiet, "warning": look.warning}[figure.tone]
                 return [line for text in figure.sentences for line in wrap(text, width, style)]
             case Grid():
-                return draw_grid(figure, width, height, look, cursor, at)
+                return draw_grid(figure, width, height, look, cursor, look.cursor)
             case Matrix():
-                return draw_matrix(figure, width, height, look, cursor, at)
+                return draw_matrix(figure, width, height, look, cursor, look.cursor)
             case Scatter():
                 return scatter.draw_scatter(figure, width, tall, look)
             case Facets():

@@ -91,3 +91,8 @@ def cell_text(value: object) -> str:
     if isinstance(value, float):
         return words.exact(value)
     return str(value).removesuffix(" 00:00:00")
+
+
+def date_text(days: float) -> str:
+    """Days since 1970, as `Table.amounts` counts them, spelled as a date."""
+    return cell_text(pd.Timestamp(round(days * 86_400), unit="s"))

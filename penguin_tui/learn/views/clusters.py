@@ -13,6 +13,7 @@ from penguin_tui.learn.figures import (
     amount_text,
     class_scatter,
     count_matrix,
+    or_none,
     sampled_title,
     view,
 )
@@ -140,7 +141,7 @@ def _sizes(found: Clusters, features: int) -> Grid:
         (
             label,
             int(found.sizes[cluster]),
-            _or_none(found.silhouettes[cluster]),
+            or_none(found.silhouettes[cluster]),
             *(centre(cluster, at) for at in range(len(shown))),
         )
         for cluster, label in enumerate(found.classes.labels)
@@ -153,16 +154,12 @@ def _sizes(found: Clusters, features: int) -> Grid:
     return Grid("Centres" if features else "Sizes", header, rows, {"silhouette": ".2f"}, links)
 
 
-def _or_none(value: float) -> float | None:
-    return None if math.isnan(value) else float(value)
-
-
 def _steps(experiment: Experiment, found: Clusters) -> Grid:
     steps = found.elbow.steps
     return Grid(
         "By k",
         ("k", "inertia", "silhouette"),
-        tuple((step.k, step.inertia, _or_none(step.silhouette)) for step in steps),
+        tuple((step.k, step.inertia, or_none(step.silhouette)) for step in steps),
         {"silhouette": ".3f"},
         tuple(replace(experiment, k=step.k) for step in steps),
         frozenset(at for at, step in enumerate(steps) if step.k == found.k),

@@ -1,7 +1,5 @@
 """The first page: what was right and wrong, and where every row went."""
 
-import numpy as np
-
 from penguin_tui import words
 from penguin_tui.learn.evaluate import Evaluation
 from penguin_tui.learn.figures import (
@@ -56,8 +54,7 @@ def _confusion(evaluation: Evaluation) -> Matrix:
 
 def _scatter(table: Table, evaluation: Evaluation) -> Scatter | None:
     data = evaluation.data
-    wrong = np.zeros(len(data), dtype=bool)
-    wrong[evaluation.tested] = evaluation.wrong
+    wrong = evaluation.wrong_in_data
     return class_scatter(table, data, data.classes(data.y), "Rows and mistakes", wrong)[0]
 
 

@@ -49,8 +49,7 @@ def _figures(
     table: Table, experiment: Experiment, evaluation: Evaluation, on_progress: OnProgress
 ) -> list[Figure]:
     data = evaluation.data
-    wrong = np.zeros(len(data), dtype=bool)
-    wrong[evaluation.tested] = evaluation.wrong
+    wrong = evaluation.wrong_in_data
     title = f"Regions{evaluation.which_model}"
     scatter, rows = class_scatter(table, data, data.classes(data.y), title, wrong)
     assert scatter is not None

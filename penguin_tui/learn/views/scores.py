@@ -7,7 +7,7 @@ import numpy as np
 from penguin_tui import words
 from penguin_tui.learn import metrics
 from penguin_tui.learn.evaluate import Evaluation
-from penguin_tui.learn.figures import MOST_MATRIX_LABELS, MOST_POINTS, sampled_title, view
+from penguin_tui.learn.figures import MOST_MATRIX_LABELS, MOST_POINTS, or_none, sampled_title, view
 from penguin_tui.learn.prepare import Targets, sample_of
 from penguin_tui.report import (
     Cell,
@@ -90,7 +90,7 @@ def scores(evaluation: Evaluation) -> View | None:
         "By class",
         ("class", "rows", "precision", "recall"),
         tuple(
-            (label, int(counts[at]), _or_none(precision[at]), _or_none(recall[at]))
+            (label, int(counts[at]), or_none(precision[at]), or_none(recall[at]))
             for at, label in enumerate(labels)
         ),
         {"precision": ".1%", "recall": ".1%"},
@@ -110,10 +110,6 @@ def scores(evaluation: Evaluation) -> View | None:
         "is found. Balanced accuracy is the mean recall. Log loss punishes confident mistakes, "
         "and lower is better.",
     )
-
-
-def _or_none(value: float) -> float | None:
-    return None if math.isnan(value) else float(value)
 
 
 def _confusion_sentences(evaluation: Evaluation) -> tuple[str, ...]:
