@@ -15,6 +15,7 @@ def pytest_addoption(parser):
     parser.addoption(
         "--update-screens", action="store_true", help="rewrite the snapshots and generated docs"
     )
+    parser.addoption("--update-recorded", action="store_true", help="rewrite the recorded figures")
     parser.addoption("--random-keys", type=int, default=600, help="keys for the random test")
 
 

@@ -97,9 +97,21 @@ class Driver:
         raise AssertionError(f"no view {name}")
 
     @property
-    def screen(self):
+    def strips(self):
         self.app.screen._refresh_layout()
-        return "\n".join(s.text.rstrip() for s in self.app.screen._compositor.render_strips())
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def strips_in_use(self):
+        """The open dialog, or else the pane with the focus below its title and tabs."""
+        surfaces = self.app.surfaces
+        if surfaces["dialog"].place:
+            return surfaces["dialog"].strips
+        return surfaces[self.workspace.focus].strips[1:]
+
+    @property
+    def screen(self):
+        return "\n".join(strip.text.rstrip() for strip in self.strips)
 
     def text_of(self, surface):
         """One pane's words, unwrapped."""

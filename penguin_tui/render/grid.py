@@ -41,9 +41,8 @@ def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
         if all(value % 1 == 0 for value in values):
             return [words.number(value) for value in values]
         if min(sizes) * 10**decimals >= (10 if decimals > 2 else 100):
-            return [
-                format(value, f"z{',' * (max(sizes) >= 10_000)}.{decimals}f") for value in values
-            ]
+            grouping = "," if max(sizes) >= 10_000 else ""
+            return [format(value, f"z{grouping}.{decimals}f") for value in values]
     texts = [words.number(value, 3) for value in values]
     tails = [len(text) - text.index(".") if "." in text else 0 for text in texts]
     return [text + " " * (max(tails) - tail) for text, tail in zip(texts, tails, strict=True)]
@@ -115,7 +114,7 @@ def _bar(share: float, width: int, signed: bool) -> str:
     if signed:
         half = (width - 1) // 2
         bar = "█" * round(abs(share) * half)
-        return right(bar * (share < 0), half) + "│" + bar * (share > 0)
+        return right(bar, half) + "│" if share < 0 else " " * half + "│" + bar
     whole, part = divmod(math.ceil(share * width * 8), 8)
     return "█" * whole + " ▏▎▍▌▋▊▉"[part].strip()
 

@@ -1,19 +1,14 @@
 """An exported script gives the result of the run that it came from."""
 
 import ast
-import contextlib
-import io
-import re
 import subprocess
 import sys
-import warnings
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from threadpoolctl import threadpool_limits
 
 import penguin_tui as pt
 from penguin_tui.learn import elbow
@@ -21,6 +16,7 @@ from penguin_tui.learn.script import script_for
 from penguin_tui.registry import MODELS
 from penguin_tui.spec import Experiment
 from tests.awkward import write_awkward
+from tests.scripts import assert_reproduced, executed
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 MIXED = "bill_length_mm,bill_depth_mm,flipper_length_mm,island,sex"
@@ -40,32 +36,6 @@ SCHEMES = {
     "dropped gaps": {"missing": "drop"},
     "filters": {"where": ["island != Torgersen", "bill_length_mm > 36"]},
 }
-
-
-def executed(script):
-    """What the script printed, and its variables."""
-    scope, printed = {}, io.StringIO()
-    with (
-        contextlib.redirect_stdout(printed),
-        warnings.catch_warnings(action="ignore"),
-        threadpool_limits(1),
-    ):
-        exec(script, scope)
-    return printed.getvalue(), scope
-
-
-def assert_reproduced(result):
-    printed, scope = executed(result.script())
-    data, headline = result.data, result.report.headline
-    if "inertia" in data:
-        assert scope["model"].inertia_ == pytest.approx(data["inertia"])
-        assert str(sorted(data["sizes"], reverse=True)) in printed
-        assert not data["against"] or re.search("agreement.*", printed)[0] in headline
-        return
-    scores = scope["scores"].tolist() if "scores" in scope else [scope["score"]]
-    assert scores == pytest.approx(data.get("scores", [data["score"]["test"]]))
-    result_in = re.compile(r"[\d,]+ of [\d,]+" if "labels" in data else r"R² \S+")
-    assert result_in.search(printed)[0] == result_in.search(headline)[0]
 
 
 def written(frame, path):

@@ -4,10 +4,13 @@ import re
 from pathlib import Path
 
 import pytest
+from rich.style import Style
 
 from penguin_tui.explore.views import PLOTS, SUMMARIES
+from penguin_tui.render.look import Look
 from penguin_tui.tui import history
 from tests.driving import workbench
+from tests.screens.snapshot import snapshot
 
 HERE = Path(__file__).parent
 REGRESSION = [":body", "enter", "T", "t"]
@@ -60,18 +63,36 @@ SCREENS = {
 }
 
 
+WHOLE = {"start", "sorted-filtered", "no-rows", "opened-rows", "tour", "train-Overview"}
+"""These show the whole screen. The others show the pane or dialog in use, less its tabs."""
+
+
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=lambda size: "x".join(map(str, size)))
 @pytest.mark.parametrize("name", SCREENS)
 async def test_screen(name, size, request, monkeypatch):
     monkeypatch.setattr(history, "_clock", lambda moment: "12:00")
     keys, view = SCREENS[name]
     async with workbench(size=size) as app:
-        screen = await app.press(*keys)
-        screen = await app.open_view(view) if view else screen
+        app.app.look = Look("terminal")
+        await app.press(*keys)
+        if view:
+            await app.open_view(view)
+        drawn = snapshot(app.strips if name in WHOLE else app.strips_in_use)
     if name.startswith("compare"):  # times differ from run to run
-        screen = re.sub(r"\d\.\d\d(?= +│$)", "0.00", screen, flags=re.M)
-    snapshot = HERE / f"{size[0]}x{size[1]}" / f"{name.lower()}.txt"
+        drawn = re.sub(r"\d\.\d\d(?= +│$)", "0.00", drawn, flags=re.M)
+    path = HERE / f"{size[0]}x{size[1]}" / f"{name.lower()}.txt"
     if request.config.getoption("update_screens"):
-        snapshot.parent.mkdir(exist_ok=True)
-        snapshot.write_text(screen + "\n")
-    assert screen + "\n" == snapshot.read_text()
+        path.write_text(drawn)
+    assert drawn == path.read_text()
+
+
+async def test_a_snapshot_shows_the_cursor(monkeypatch):
+    async def drawn():
+        async with workbench() as app:
+            app.app.look = Look("terminal")
+            await app.press("l")
+            return snapshot(app.strips)
+
+    visible = await drawn()
+    monkeypatch.setattr(Look, "cursor", Style())
+    assert await drawn() != visible
