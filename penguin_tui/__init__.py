@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from penguin_tui.errors import PenguinError
+from penguin_tui.version import VERSION
 
 if TYPE_CHECKING:
     from penguin_tui.api import (
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
         workbench,
     )
 
-__version__ = "0.1.0"
+__version__ = VERSION
 __all__ = [
     "PenguinError",
     "Result",

@@ -16,6 +16,17 @@ class SettingError(PenguinError):
     """A column, filter or setting that is unknown or impossible."""
 
 
+class FitError(SettingError):
+    """A model that cannot be fitted to these rows with these settings."""
+
+    def __init__(self, model: str, reason: str) -> None:
+        super().__init__(model, reason)
+        self.model, self.reason = model, reason
+
+    def __str__(self) -> str:
+        return f"{self.model} cannot be fitted: {self.reason}; change its settings or rows"
+
+
 class WriteError(PenguinError):
     """An export cannot be written."""
 
@@ -34,15 +45,3 @@ def unknown(what: str, name: str, known: Iterable[str]) -> SettingError:
     options = list(by_lower.values())
     more = ", …" if len(options) > 12 else ""
     return SettingError(f"no {what} '{name}'; there are: {', '.join(options[:12])}{more}")
-
-
-def describe_crash(error: BaseException) -> str:
-    """An unexpected error by type and place. Its message is left out: it may quote the data."""
-    import traceback
-
-    if isinstance(error, MemoryError):
-        return "out of memory; use fewer rows (a filter, or --sample N) or fewer features"
-    frames = traceback.extract_tb(error.__traceback__)
-    ours = [frame for frame in frames if "penguin_tui" in frame.filename] or frames
-    places = [f"{frame.filename.rpartition('penguin_tui')[2][1:]}:{frame.lineno}" for frame in ours]
-    return f"a fault in penguin-tui: {type(error).__name__} at {' < '.join(places[:-4:-1])}"

@@ -56,4 +56,5 @@ def round_step(span: float, most: int, whole: bool = False) -> float:
 
 def sentence(message: str) -> str:
     """An error's message, to stand alone."""
-    return message[:1].upper() + message[1:] + "." * (not message.endswith((".", "?", "…")))
+    stop = "" if message.endswith((".", "?", "…")) else "."
+    return message[:1].upper() + message[1:] + stop

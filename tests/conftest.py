@@ -68,7 +68,7 @@ def real():
 
 @pytest.fixture(scope="session")
 def penguins():
-    from penguin_tui.spec import Source
-    from penguin_tui.table.read import read_table
+    from penguin_tui.data.read import read_table
+    from penguin_tui.spec.source import Source
 
     return read_table(Source())

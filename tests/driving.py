@@ -7,10 +7,11 @@ from contextlib import asynccontextmanager
 
 from textual import events
 
+from penguin_tui.data.subset import Subset
 from penguin_tui.errors import PenguinError
-from penguin_tui.spec import Source
+from penguin_tui.jobs.worker import function_at
+from penguin_tui.spec.source import Source
 from penguin_tui.tui.app import Workbench
-from penguin_tui.worker import perform
 
 NAMED_KEYS = {
     "up", "down", "left", "right", "home", "end", "pageup", "pagedown", "enter", "escape", "tab",
@@ -27,12 +28,13 @@ class InlineRunner:
         self.jobs = []
 
     def use(self, table):
-        self.table = table
+        self.subset = Subset.of(table)
 
     def submit(self, job):
         self.jobs.append(job)
         try:
-            result = perform(self.table, job.name, job.arguments, lambda progress: None)
+            self.subset = self.subset.with_steps(job.steps)
+            result = function_at(job.function)(self.subset, *job.arguments)
         except PenguinError as error:
             job.on_error(str(error))
         else:
@@ -62,7 +64,7 @@ class Driver:
     async def press(self, *inputs):
         self.send(*inputs)
         await self.settle()
-        assert "fault in penguin-tui" not in self.app.notice + self.screen
+        assert "fault in penguin-tui" not in self.app.overlay.notice + self.screen
         return self.screen
 
     async def caught_up(self):
@@ -81,17 +83,12 @@ class Driver:
     async def set_field(self, label, *inputs):
         """Go to a line of the form, and press these keys there."""
         await self.press("3g")
-        labels = [field.label for field in self.app.form.fields(self.workspace)]
+        labels = [field.label for field in self.app.panes.model.fields(self.workspace)]
         return await self.press(*["down"] * labels.index(label), *inputs)
 
     async def open_view(self, name):
         for _ in range(12):
-            pane = (
-                self.app.summary
-                if self.workspace.focus in ("data", "summary")
-                else self.app.results
-            )
-            if pane.view(self.workspace) == name:
+            if self.app.panes.paged.view(self.workspace) == name:
                 return self.screen
             await self.press("v")
         raise AssertionError(f"no view {name}")

@@ -1,11 +1,11 @@
 """The Python API."""
 
+import inspect
+
 import pandas as pd
 import pytest
 
 import penguin_tui as pt
-from penguin_tui.api import Options
-from penguin_tui.table.request import FIELDS
 
 
 def test_a_result_prints_and_gives_frames():
@@ -47,8 +47,10 @@ def test_mistakes_raise_one_family_of_errors():
         pt.summary().script()
 
 
-def test_the_typed_options_are_the_experiment_s():
-    assert set(Options.__annotations__) - {"jobs", "dask"} == set(FIELDS) - {"attempts"}
+def test_a_call_s_signature_lists_its_options():
+    assert inspect.signature(pt.train).parameters["test_size"].default == 0.3
+    assert "k" in inspect.signature(pt.cluster).parameters
+    assert "k" not in inspect.signature(pt.train).parameters
 
 
 def test_reading_options_are_not_ignored_on_a_data_frame(penguins):

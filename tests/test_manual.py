@@ -8,10 +8,12 @@ from pathlib import Path
 import pytest
 
 from penguin_tui.cli.parser import parse
-from penguin_tui.options import OPTIONS, SCREENS, SUBCOMMANDS
-from penguin_tui.registry import MODELS
 from penguin_tui.render.look import Look
-from penguin_tui.tui.commands import PANES, grouped
+from penguin_tui.spec.commands import SCREENS, SUBCOMMANDS, options_of
+from penguin_tui.spec.models import MODELS
+from penguin_tui.spec.options import GROUPS
+from penguin_tui.tui.commands import grouped
+from penguin_tui.tui.state.workspace import PANES
 from tests.driving import workbench
 
 ROOT = Path(__file__).parents[1]
@@ -37,7 +39,7 @@ def keys_page():
             [
                 code(*each.key_names) or "palette",
                 each.title,
-                ", ".join(each.panes).title() * (each.panes != PANES),
+                "" if each.panes == PANES else ", ".join(each.panes).title(),
             ]
             for each in commands
         ]
@@ -50,14 +52,19 @@ def options_page():
     yield table(
         ["command", "does"], [[code(name), each.help] for name, each in SUBCOMMANDS.items()]
     )
-    for title, options in OPTIONS.items():
+    commands = {}
+    for command in SUBCOMMANDS:
+        for _, option in options_of(command):
+            commands.setdefault(option.flag, (option, []))[1].append(command)
+    for title in GROUPS:
         rows = [
             [
                 code(*(f"{flag} {each.metavar}".strip() for flag in each.flags.split())),
                 each.help,
-                "all" if len(each.commands) == len(SUBCOMMANDS) else ", ".join(each.commands),
+                "all" if len(names) == len(SUBCOMMANDS) else ", ".join(names),
             ]
-            for each in options
+            for each, names in commands.values()
+            if each.group == title
         ]
         yield from (f"## {title}", table(["option", "meaning", "commands"], rows))
     yield "## Models"

@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 
 import penguin_tui as pt
-from penguin_tui.registry import MODELS
 from penguin_tui.render.lines import block_width, plain
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
+from penguin_tui.spec.models import MODELS
 from tests.near import near
 from tests.scripts import assert_reproduced
 from tests.unlike import TARGETS, UNLIKE, write_unlike
@@ -22,7 +22,7 @@ QUICK = {"forest": {"n_estimators": 4}, "boosting": {"max_iter": 4}}
 def check_views(result):
     for view in result.report.views:
         assert view.figures, view.name
-        page = Page(result.report.headline, view.figures, result.report.checks)
+        page = Page(result.report.sentences(), view.figures, result.report.checks)
         for width, height in RESULTS_PANES:
             lines = Painter(Look(), cursor=0).page(page, width, height)
             assert block_width(lines) <= width
@@ -54,7 +54,7 @@ def sweep_model(model, table, folder):
 
 @pytest.fixture(autouse=True)
 def few_splits(monkeypatch):
-    monkeypatch.setattr("penguin_tui.learn.views.curves._MORE_SPLITS", 4)
+    monkeypatch.setattr("penguin_tui.learn.train.curves._MORE_SPLITS", 4)
 
 
 @pytest.mark.parametrize("table", UNLIKE)

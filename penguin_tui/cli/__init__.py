@@ -5,13 +5,15 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from dataclasses import fields
+from typing import cast
 
 from penguin_tui import words
 from penguin_tui.cli.parser import parse
-from penguin_tui.errors import PenguinError, SettingError, describe_crash
-from penguin_tui.options import SCREENS
-from penguin_tui.spec import Source
+from penguin_tui.errors import PenguinError, SettingError
+from penguin_tui.faults import LOG_VARIABLE, open_log, report_fault
+from penguin_tui.spec.commands import SCREENS
+from penguin_tui.spec.options import taken
+from penguin_tui.spec.source import Source
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,10 +23,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     try:
         command, options = parse(sys.argv[1:] if arguments is None else arguments)
-        given = {
-            field.name: options.pop(field.name) for field in fields(Source) if field.name in options
-        }
-        source = Source(**given)
+        source = Source(options.pop("path", None), **taken(Source, options))
+        if log := options.pop("log", None):
+            _start_log(log, source)
         if source.raw and source.path:
             raise SettingError("--raw picks the bundled field file, so it goes without a FILE")
         if command in SCREENS:
@@ -32,10 +33,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
             return launch(source, options, tour=command == "tour")
         gc.disable()  # imports make no garbage, and collecting during them is slow
-        from penguin_tui.cli.printed import perform
+        from penguin_tui.cli.printed import print_result
 
         with warnings.catch_warnings(action="ignore"):  # they speak to programmers, not users
-            perform(command, source, options)
+            print_result(command, source, options)
         sys.stdout.flush()
     except PenguinError as error:
         return _fail(str(error), 2)
@@ -45,12 +46,19 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader has gone. Python would complain when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
-        return _fail(error.strerror or describe_crash(error), 1)
+        return _fail(error.strerror or report_fault(error), 1)
     except Exception as error:
-        return _fail(describe_crash(error), 1)
+        return _fail(report_fault(error), 1)
     finally:
         gc.enable()
     return 0
+
+
+def _start_log(path: str, source: Source) -> None:
+    if not path.endswith(".log") or os.path.realpath(path) == os.path.realpath(source.path or ""):
+        raise SettingError(f"the log needs a file of its own that ends in .log, not '{path}'")
+    os.environ[LOG_VARIABLE] = os.path.abspath(path)
+    os.close(cast(int, open_log()))
 
 
 def _fail(message: str, status: int) -> int:

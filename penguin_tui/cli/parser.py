@@ -4,9 +4,10 @@ import argparse
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from penguin_tui import __version__
 from penguin_tui.errors import SettingError, unknown
-from penguin_tui.options import OPEN, OPTIONS, SUBCOMMANDS, options_of
+from penguin_tui.spec.commands import OPEN, SUBCOMMANDS, options_of
+from penguin_tui.spec.options import GROUPS
+from penguin_tui.version import VERSION
 
 _FILE_HELP = "a table, or - for standard input (default: the bundled penguins)"
 _SHELLS = ("bash", "zsh", "tcsh")
@@ -34,18 +35,17 @@ def _describe(parser: argparse.ArgumentParser, command: str) -> argparse.Argumen
     else:
         parser.usage = "%(prog)s [FILE] [options]"
         _completes_files(parser.add_argument("path", nargs="?", metavar="FILE", help=_FILE_HELP))
-    for title, options in OPTIONS.items():
-        group = parser.add_argument_group(title)
-        for option in (option for option in options if command in option.commands):
-            how: dict[str, Any] = {"action": "store_const", "const": option.constant}
-            if option.metavar:
-                how = {"metavar": option.metavar, "type": option.parse, "choices": option.choices}
-                how["action"] = "append" if option.repeats else "store"
-            action = group.add_argument(
-                *option.flags.split(), dest=option.field, help=option.help, **how
-            )
-            if option.metavar.startswith(("FILE", "OUT")):
-                _completes_files(action)
+    groups = {title: parser.add_argument_group(title) for title in GROUPS}
+    for name, option in options_of(command):
+        how: dict[str, Any] = {"action": "store_const", "const": option.constant}
+        if option.metavar:
+            how = {"metavar": option.metavar, "type": option.parse, "choices": option.choices}
+            how["action"] = "append" if option.repeats else "store"
+        action = groups[option.group].add_argument(
+            *option.flags.split(), dest=name, help=option.help, **how
+        )
+        if option.metavar.startswith(("FILE", "OUT")):
+            _completes_files(action)
     return parser
 
 
@@ -63,7 +63,7 @@ def _top_parser() -> argparse.ArgumentParser:
     )
     firsts = [command.examples[0] for name, command in SUBCOMMANDS.items() if name != "predict"]
     parser.epilog = _examples(firsts)
-    parser.add_argument("--version", action="version", version=f"penguin-tui {__version__}")
+    parser.add_argument("--version", action="version", version=f"penguin-tui {VERSION}")
     parser.add_argument("--completion", choices=_SHELLS, help="print a shell completion script")
     return parser
 
@@ -89,7 +89,7 @@ def parse(arguments: Sequence[str]) -> tuple[str, dict[str, Any]]:
     if command == OPEN and arguments and extra and arguments[0].isalpha():
         raise unknown("command", arguments[0], SUBCOMMANDS)
     if extra and extra[0].startswith("-"):
-        flags = [option.flags.split()[0] for option in options_of(command)]
+        flags = [option.flag for _, option in options_of(command)]
         raise unknown("option", extra[0].partition("=")[0], flags)
     if extra:
         parser.error(f"one FILE at most, but '{extra[0]}' follows; quote values that have spaces")

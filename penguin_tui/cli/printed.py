@@ -1,6 +1,7 @@
 """The commands that print: results to stdout, progress and notices to stderr."""
 
 import gc
+import importlib
 import io
 import json
 import re
@@ -10,22 +11,23 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from rich.console import Console
 from rich.segment import Segment, Segments
 
 from penguin_tui import api, words
+from penguin_tui.data.read import read_table
 from penguin_tui.errors import SettingError
 from penguin_tui.export import files
 from penguin_tui.export.document import DOCUMENT_SUFFIXES
 from penguin_tui.export.rows import ROW_SUFFIXES, rows_bytes
 from penguin_tui.render.look import TO_ASCII, look_for
-from penguin_tui.report import OnProgress, Progress
-from penguin_tui.spec import Action, Source
-from penguin_tui.table.read import read_table
-from penguin_tui.table.request import FIELDS, experiment_for
-from penguin_tui.table.table import Table
+from penguin_tui.results.report import OnProgress, Progress
+from penguin_tui.spec.commands import Output
+from penguin_tui.spec.options import taken
+from penguin_tui.spec.requests import REQUESTS, Display
+from penguin_tui.spec.source import Source
 
 _OUTPUTS = {
     "script": (".py",),
@@ -38,53 +40,34 @@ _PIPED_WIDTH = 100
 _CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
-def perform(command: str, source: Source, options: dict[str, Any]) -> None:
+def print_result(command: str, source: Source, options: dict[str, Any]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    output = Output(**taken(Output, options))
     if command == "predict":
-        _predict(source, options)
+        _predict(options["model"], source, output)
         return
-    if "by" in options and (
-        "save" in options or ("script" in options and command in ("search", "compare"))
-    ):
+    if "by" in options and (output.save or (output.script and command in ("search", "compare"))):
         raise SettingError("--by makes a model for each group; to keep one, use --where instead")
     table = read_table(source)
     inputs = [*files.inputs_of(table, None), options.get("test_file")]
-    outputs = [
-        files.destination(options[name], inputs, options.get("force", False), *suffixes)
+    paths = [
+        files.destination(getattr(output, name), inputs, output.force, *suffixes)
         for name, suffixes in _OUTPUTS.items()
-        if name in options
+        if getattr(output, name) is not None
     ]
-    views, where = options.get("views", ()), options.get("where", ())
-    if command in ("summary", "plot"):
-        if len(views) > 1:
-            raise SettingError(f"{command} prints one --view at a time")
-        view, views = next(iter(views), None), ()
-        if command == "summary":
-            by, column = options.get("by", ()), options.get("column")
-            result = api.summary(table, by=by, where=where, column=column, view=view)
-        else:
-            x, y, colour = map(options.get, ("x", "y", "colour"))
-            result = api.plot(table, x=x, y=y, color=colour, where=where, view=view)
-    else:
-        result = _run(table, cast(Action, command), options)
-        views = result.report.experiment.views if result.report.experiment else ()
-    _write_all(result, outputs)
-    if options.get("json"):
+    if command in REQUESTS:
+        importlib.import_module(f"penguin_tui.learn.{command}.action")
+        gc.freeze()
+        gc.enable()
+    with _progress() as show:
+        result = api.perform(command, table, options, show, own_process=True)
+    _write_all(result, paths)
+    if output.json:
         print(json.dumps(result.data, indent=2, allow_nan=False))
     else:
-        _draw(result, views, options)
-
-
-def _run(table: Table, action: Action, options: dict[str, Any]) -> api.Result:
-    experiment = experiment_for(table, action, {k: v for k, v in options.items() if k in FIELDS})
-    from penguin_tui.learn import run  # noqa: F401
-    from penguin_tui.learn.parallel import workers
-
-    gc.freeze()
-    gc.enable()
-    with workers(options.get("jobs"), options.get("dask"), own_process=True), _progress() as show:
-        return api.run(table, experiment, show)
+        views = taken(Display, options).get("views", ()) if command in REQUESTS else ()
+        _draw(result, views, output)
 
 
 @contextmanager
@@ -116,9 +99,9 @@ def _tell(message: str) -> None:
     print(words.inert(message), file=sys.stderr)
 
 
-def _draw(result: api.Result, views: tuple[str, ...], options: dict[str, Any]) -> None:
+def _draw(result: api.Result, views: tuple[str, ...], output: Output) -> None:
     console = Console(force_terminal=sys.stdout.isatty())
-    look = look_for(console, options.get("theme"), options.get("ascii", False))
+    look = look_for(console, output.theme, output.ascii)
     width = max(shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns, 30)
     segments = []
     for line in result.lines(views, width, look):
@@ -131,15 +114,13 @@ def _draw(result: api.Result, views: tuple[str, ...], options: dict[str, Any]) -
     sys.stdout.write(capture.get().translate(TO_ASCII if look.ascii else {}))
 
 
-def _predict(source: Source, options: dict[str, Any]) -> None:
-    from penguin_tui.learn.predict import predict_rows
+def _predict(model: str, source: Source, output: Output) -> None:
+    from penguin_tui.learn.saved.predict import predict_rows
 
     gc.enable()
-    inputs, force = [source.path, options["model"]], options.get("force", False)
-    export = options.get("export") and files.destination(
-        options["export"], inputs, force, *ROW_SUFFIXES
-    )
-    frame, notes = predict_rows(options["model"], source)
+    inputs = [source.path, model]
+    export = output.export and files.destination(output.export, inputs, output.force, *ROW_SUFFIXES)
+    frame, notes = predict_rows(model, source)
     for note in notes:
         _tell(note)
     if export:

@@ -6,9 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.explore.profile import Profile, profile
-from penguin_tui.explore.subset import MISSING, Selection, Subset, partition, with_gaps
-from penguin_tui.report import Axes, Cell, Figure, Grid, Ints, Label, Matrix, Prose, Rows, Spark
+from penguin_tui.data.classes import MISSING, partition, with_gaps
+from penguin_tui.data.profile import profile
+from penguin_tui.data.subset import Subset
+from penguin_tui.explore.viewpoint import Viewpoint
+from penguin_tui.results.figures import (
+    Axes,
+    Cell,
+    Figure,
+    Grid,
+    Ints,
+    Label,
+    Matrix,
+    Prose,
+    Rows,
+    Spark,
+)
+from penguin_tui.results.summary import Profile
 
 MOST_GROUPS = 2000
 _MOST_MEANS = 12
@@ -65,25 +79,26 @@ def statistics_grid(
     return group_grid(by, groups, profiles[0].column.name, header, cells)
 
 
-def groups_view(selection: Selection) -> tuple[Figure, ...]:
+def groups_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
     """The cursor's number in each group; on any other column, the means of the numbers."""
-    subset = selection.subset
-    measured = subset.table.columns[selection.column].kind == "number"
-    by = selection.by or tuple(filter(None, [selection.category([selection.column] * measured)]))
+    subset = viewpoint.subset
+    measured = subset.table.columns[viewpoint.column].kind == "number"
+    likeliest = viewpoint.category([viewpoint.column] if measured else [])
+    by = viewpoint.by or ((likeliest,) if likeliest else ())
     if not by:
         return (Prose(("No column has classes to group by.",)),)
     groups = groups_of(subset, by)
-    if measured and selection.column not in by:
-        return (statistics_grid(by, groups, [g.profile(subset, selection.column) for g in groups]),)
+    if measured and viewpoint.column not in by:
+        return (statistics_grid(by, groups, [g.profile(subset, viewpoint.column) for g in groups]),)
     names = [name for name in subset.names("number") if name not in by][:_MOST_MEANS]
     cells = [(len(g.positions), *(g.profile(subset, name).mean for name in names)) for g in groups]
     return (group_grid(by, groups, "Means" if names else "", ("rows", *names), cells),)
 
 
-def cross_view(selection: Selection) -> tuple[Figure, ...]:
-    subset = selection.subset
-    down = selection.category()
-    across = selection.category([down or ""])
+def cross_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
+    subset = viewpoint.subset
+    down = viewpoint.category()
+    across = viewpoint.category([down or ""])
     if down is None or across is None:
         return (Prose(("A cross-table needs two columns with classes.",)),)
     rows, columns = (
@@ -96,7 +111,7 @@ def cross_view(selection: Selection) -> tuple[Figure, ...]:
     matrix = Matrix(
         f"{down} \\ {across}",
         "",
-        tuple(label if down == selection.colour else label.name for label in rows.labels),
+        tuple(label if down == viewpoint.colour else label.name for label in rows.labels),
         tuple(label.name for label in columns.labels),
         np.bincount(parts, minlength=shape[0] * shape[1]).reshape(shape),
         links=tuple(Rows(title, subset.positions, parts, n) for n, title in enumerate(titles)),
@@ -104,21 +119,23 @@ def cross_view(selection: Selection) -> tuple[Figure, ...]:
     return (matrix,)
 
 
-def correlation_view(selection: Selection) -> tuple[Figure, ...]:
-    subset = selection.subset
+def correlation_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
+    subset = viewpoint.subset
     numbers = subset.names("number")
     if len(numbers) < 2:
         return (Prose(("Correlations need two columns of numbers.",)),)
     names = tuple(numbers[:_MOST_CORRELATED])
     values = subset.table.frame[list(names)].iloc[subset.rows].corr().to_numpy()
     links = tuple(Axes(x, y) for y in names for x in names)
-    title = f"The first {len(names)} of {len(numbers):,} numbers" * (len(numbers) > len(names))
+    title = (
+        f"The first {len(names)} of {len(numbers):,} numbers" if len(numbers) > len(names) else ""
+    )
     return (Matrix(title, "Pearson r", names, names, values, "correlation", links=links),)
 
 
-def gaps_view(selection: Selection) -> tuple[Figure, ...]:
+def gaps_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
     """Each column's gaps, and where in the file they lie."""
-    subset = selection.subset
+    subset = viewpoint.subset
     size = len(subset)
     stretches = np.arange(size) * min(size, _GAP_STRETCHES) // size
     rows: list[tuple[Cell, ...]] = []

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from penguin_tui.report import Classes, Floats, Ints, Ramp, Scatter
-from penguin_tui.table.table import Table
+from penguin_tui.data.table import Table
+from penguin_tui.results.figures import Classes, Floats, Ints, Ramp, Scatter
 
 MOST_COLUMNS = 24
 _SAMPLE = 2000

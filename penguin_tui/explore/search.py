@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from penguin_tui.report import Ints
-from penguin_tui.table.table import Table
+from penguin_tui.data.table import Table
+from penguin_tui.results.figures import Ints
 
 
 @lru_cache(maxsize=1)  # so that going to the next match costs nothing

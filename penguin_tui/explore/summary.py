@@ -5,11 +5,25 @@ from itertools import pairwise
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.explore.profile import Profile, round_bins
-from penguin_tui.explore.subset import Selection, Subset, with_gaps
-from penguin_tui.report import Bar, Cell, Classes, Figure, Floats, Grid, Label, Prose, Rows, Spark
-from penguin_tui.table.roles import unfit_notes
-from penguin_tui.table.table import cell_text, date_text
+from penguin_tui.data.classes import with_gaps
+from penguin_tui.data.profile import round_bins
+from penguin_tui.data.roles import exclusion_notes
+from penguin_tui.data.subset import Subset
+from penguin_tui.explore.viewpoint import Viewpoint
+from penguin_tui.results.figures import (
+    Bar,
+    Cell,
+    Classes,
+    Figure,
+    Floats,
+    Grid,
+    Label,
+    Prose,
+    Rows,
+    Spark,
+)
+from penguin_tui.results.summary import Profile
+from penguin_tui.results.values import cell_text, date_text
 
 MOST_VALUES = 1000
 _VALUE_BINS = 14
@@ -33,7 +47,9 @@ def describe(profile: Profile) -> str:
     """A column in a sentence or two."""
     column = profile.column
     text = f"{words.count(profile.present, 'value')}, {profile.missing:,} missing"
-    text += f", {profile.distinct:,} distinct" + (f"; {column.unfit}." if column.unfit else ".")
+    text += f", {profile.distinct:,} distinct" + (
+        f"; {column.exclusion_reason}." if column.exclusion_reason else "."
+    )
     if profile.top:
         common = ", ".join(f"{value[:24]} {count:,}" for value, count in profile.top[:4])
         return f"{text} {common}{', …' if profile.distinct > 4 else '.'}"
@@ -50,9 +66,9 @@ def bin_names(edges: Floats, dates: bool) -> list[str]:
     return [f"{low} to <{high}" for low, high in pairwise(ends)]
 
 
-def values_view(selection: Selection) -> tuple[Figure, ...]:
+def values_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
     """How often each value occurs, commonest first; amounts go in order, in bins if many."""
-    subset, name = selection.subset, selection.column
+    subset, name = viewpoint.subset, viewpoint.column
     is_amount = subset.table.is_amount(name)
     if is_amount and subset.profiles[name].distinct > 2 * _VALUE_BINS:
         edges, bins = round_bins(subset.amounts(name), _VALUE_BINS)
@@ -68,14 +84,14 @@ def values_view(selection: Selection) -> tuple[Figure, ...]:
     links = []
     for code in order:
         label, count = classes.labels[code], int(counts[code])
-        shown = label if name == selection.colour and label.slot >= 0 else label.name
+        shown = label if name == viewpoint.colour and label.slot >= 0 else label.name
         rows.append((shown, count, count / len(subset), Bar(count / counts.max())))
         links.append(Rows(f"{name} {label.name}", subset.positions, classes.codes, code))
     header = (name, "rows", "share", "")
     return (Grid("", header, tuple(rows), {"share": ".1%"}, tuple(links)),)
 
 
-def notes_view(selection: Selection) -> tuple[Figure, ...]:
-    table = selection.subset.table
+def notes_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
+    table = viewpoint.subset.table
     size = f"{words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
-    return (Prose((f"{table.name} has {size}.", *table.notes, *unfit_notes(table))),)
+    return (Prose((f"{table.name} has {size}.", *table.notes, *exclusion_notes(table))),)

@@ -1,37 +1,40 @@
 """The catalogue of summaries and plots, and the reports that `summary` and `plot` print."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from penguin_tui import words
+from penguin_tui.data.roles import exclusion_notes
+from penguin_tui.data.subset import Subset
 from penguin_tui.errors import SettingError, unknown
 from penguin_tui.explore import plots, relations, summary
-from penguin_tui.explore.subset import Selection, Subset
-from penguin_tui.report import Figure, Prose, Report, View
-from penguin_tui.table.roles import unfit_notes
-from penguin_tui.table.table import cell_text
+from penguin_tui.explore.viewpoint import Viewpoint
+from penguin_tui.results.figures import Figure, Prose
+from penguin_tui.results.report import View
+from penguin_tui.results.summary import PlotReport, Statistics, SummaryReport
+from penguin_tui.results.values import cell_text
+from penguin_tui.spec.requests import PlotRequest, SummaryRequest
 
 NO_ROWS = "No row matches the filter."
 
 
 @dataclass(frozen=True)
 class Explorer:
-    build: Callable[[Selection], tuple[Figure, ...]]
+    build: Callable[[Viewpoint], tuple[Figure, ...]]
     help: str
     follows_cursor: bool = True
 
-    def figures(self, selection: Selection) -> tuple[Figure, ...]:
-        if not len(selection.subset):
+    def figures(self, viewpoint: Viewpoint) -> tuple[Figure, ...]:
+        if not len(viewpoint.subset):
             return (Prose((NO_ROWS,)),)
-        return self.build(selection)
+        return self.build(viewpoint)
 
 
 SUMMARIES = {
     "Columns": Explorer(
-        lambda selection: (summary.column_grid(selection.subset, brief=True),),
+        lambda viewpoint: (summary.column_grid(viewpoint.subset, brief=True),),
         "Each column's kind, gaps, distinct values, mean and standard deviation, with its "
         "histogram or its commonest values.",
         follows_cursor=False,
@@ -100,20 +103,15 @@ def _explorer(catalogue: dict[str, Explorer], name: str) -> Explorer:
     return catalogue[name.title()]
 
 
-def summary_report(
-    subset: Subset, by: Sequence[str] = (), view: str | None = None, column: str | None = None
-) -> Report:
-    table = subset.table
-    rows = words.count(len(table), "row")
-    rows = rows if len(subset) == len(table) else f"{len(subset):,} of {rows}"
-    data = _statistics(subset)
+def summary_report(subset: Subset, request: SummaryRequest, view: str | None) -> SummaryReport:
+    table, by, column = subset.table, request.by, request.column
     figures: tuple[Figure, ...] = (summary.column_grid(subset),)
+    by_group = None
     if by:
         groups = relations.groups_of(subset, by)
         parts = [Subset(table, group.positions) for group in groups]
-        data["groups"] = [
-            {"key": [_plain(table.frame[name].iat[part.positions[0]]) for name in by]}
-            | _statistics(part)
+        by_group = [
+            ([_plain(table.frame[name].iat[part.positions[0]]) for name in by], _statistics(part))
             for part in parts
         ]
         sizes = relations.group_grid(by, groups, "", ["rows"], [[len(part)] for part in parts])
@@ -122,50 +120,47 @@ def summary_report(
             for name in subset.names("number")
             if groups and name not in by and column in (None, name)
         ) or (sizes,)
-    if column or view:
-        selection = Selection(
-            subset, table.column(column or next(iter(table.columns))).name, by=tuple(by)
-        )
-        if view or not by:
-            figures = _explorer(SUMMARIES, view or "values").figures(selection)
-    notes = (*[NO_ROWS] * (not len(subset)), *unfit_notes(table))
-    headline = f"{table.name}: {rows}, {words.count(len(table.columns), 'column')}."
-    return Report(headline, (View("Summary", figures),), notes=notes, data=data)
+    if view or (column and not by):
+        viewpoint = Viewpoint(subset, column or next(iter(table.columns)), by=by)
+        figures = _explorer(SUMMARIES, view or "values").figures(viewpoint)
+    notes = exclusion_notes(table)
+    return SummaryReport(
+        views=(View("Summary", figures),),
+        notes=tuple(notes if len(subset) else [NO_ROWS, *notes]),
+        name=table.name,
+        total=len(table),
+        statistics=_statistics(subset),
+        groups=by_group,
+    )
 
 
 def _plain(value: object) -> object:
     return value.item() if isinstance(value, np.number) else cell_text(value) or None
 
 
-def _statistics(subset: Subset) -> dict[str, Any]:
-    columns = [profile.as_json() for profile in subset.profiles.values()]
-    return {"rows": len(subset), "columns": columns}
+def _statistics(subset: Subset) -> Statistics:
+    return Statistics(len(subset), list(subset.profiles.values()))
 
 
-def plot_report(
-    subset: Subset, x: str | None, y: str | None, colour: str | None, view: str | None = None
-) -> Report:
+def plot_report(subset: Subset, request: PlotRequest, view: str | None) -> PlotReport:
     """The plot that suits the columns' kinds, unless a view is named."""
-    table = subset.table
-    named = [table.column(name).name for name in (x, y) if name]
+    table, colour = subset.table, request.color
+    named = [name for name in (request.x, request.y) if name]
     amounts = [name for name in named if table.is_amount(name)]
     others = tuple(name for name in named if name not in amounts)
-    if colour:
-        table.column(colour)
     if not len(subset):
         raise SettingError("no row matches the filter, so there is nothing to plot")
-    selection = Selection(subset, next(iter([*amounts, *others, *table.columns])), colour, others)
+    viewpoint = Viewpoint(subset, next(iter([*amounts, *others, *table.columns])), colour, others)
     if len(amounts) == 2:
-        selection, explorer = replace(selection, axes=tuple(amounts)), PLOTS["Scatter"]
+        viewpoint, explorer = replace(viewpoint, axes=tuple(amounts)), PLOTS["Scatter"]
     elif len(others) == 2 or (others and not amounts and colour not in (None, *others)):
         explorer = SUMMARIES["Cross"]
     else:
         explorer = PLOTS[("Scatter", "Histogram", "Boxes")[len(named)]]
-    figures = (_explorer(PLOTS, view) if view else explorer).figures(selection)
-    data = {"rows": len(subset), "plot": type(figures[0]).__name__.lower()}
+    figures = (_explorer(PLOTS, view) if view else explorer).figures(viewpoint)
     notes = tuple(
         f"{name} has {words.count(gaps, 'gap')}, not drawn."
         for name in amounts
         if (gaps := int(subset.cells(name).isna().sum()))
     )
-    return Report("", (View("Plot", figures),), notes=notes, data=data)
+    return PlotReport(views=(View("Plot", figures),), notes=notes, rows=len(subset))

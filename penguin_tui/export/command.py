@@ -4,56 +4,51 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from penguin_tui.options import options_of
-from penguin_tui.registry import MODELS
-from penguin_tui.spec import Experiment, Source, changed_fields
-from penguin_tui.table.roles import starting_experiment
-from penguin_tui.table.table import Table
+from penguin_tui.data.requests import starting_settings
+from penguin_tui.data.subset import Subset
+from penguin_tui.spec.commands import options_of
+from penguin_tui.spec.models import MODELS
+from penguin_tui.spec.options import changed_values
+from penguin_tui.spec.requests import CompareRequest, Request, SupervisedRequest
+from penguin_tui.spec.source import Source
 
 
-def command_line(table: Table, command: str, options: Mapping[str, Any]) -> str:
-    source = table.source or Source("FILE")
-    path = source.path
-    parts = ["penguin-tui", command]
-    if path:
+def command_line(subset: Subset, command: str, options: Mapping[str, Any]) -> str:
+    source = subset.stages[0].table.source or Source("FILE")
+    parts, values = ["penguin-tui", command], changed_values(source, Source()) | dict(options)
+    if path := source.path:
         parts.append(f"./{path}" if path.startswith("-") and path != "-" else path)
-    parts += _flags(command, changed_fields(source, Source()) | dict(options))
-    return shlex.join(parts)
+    for name, value in (step.option() for step in subset.steps):
+        values[name] = (*values.get(name, ()), value)
+    return shlex.join([*parts, *_flags(command, values)])
 
 
-def experiment_command(table: Table, experiment: Experiment) -> str:
-    start = starting_experiment(table)
-    options = changed_fields(experiment, start)
-    if experiment.action == "compare":  # it tries every model
-        options = {
-            name: value for name, value in options.items() if name not in ("model", "params")
-        }
-    elif experiment.action != "cluster":
-        # Spelled out, so that the line does not lean on where the starting experiment differs.
-        defaults = {s.name: s.default for s in MODELS[experiment.model].settings}
-        reset = {
-            name: defaults[name] for name, _ in start.params if experiment.model == start.model
-        }
-        options |= {"model": experiment.model, "params": (reset | dict(experiment.params)).items()}
-    return command_line(table, experiment.action, options)
+def request_command(subset: Subset, request: Request) -> str:
+    start = starting_settings(subset.table)
+    options = changed_values(request, start.request(request.action))
+    if isinstance(request, CompareRequest):  # it tries every model, and the user's are in `also`
+        options = {name: options[name] for name in options if name not in ("model", "params")}
+    elif isinstance(request, SupervisedRequest):
+        # Spelled out, so that the line does not lean on where the starting settings differ.
+        defaults = {setting.name: setting.default for setting in MODELS[request.model].settings}
+        inherited = start.train.params if request.model == start.train.model else ()
+        params = {name: defaults[name] for name, _ in inherited} | dict(request.params)
+        options |= {"model": request.model, "params": params.items()}
+    return command_line(subset, request.action, options)
 
 
-def _flags(command: str, options: Mapping[str, Any]) -> Iterator[str]:
-    for option in options_of(command):
-        if option.field not in options:
-            continue
-        flag, value = option.flags.split()[0], options[option.field]
-        if not option.metavar:
-            yield from [flag] * (value == option.constant)
-        elif option.field != "header" or value:
+def _flags(command: str, values: Mapping[str, Any]) -> Iterator[str]:
+    options = [(name, option) for name, option in options_of(command) if name in values]
+    switched = {
+        name for name, option in options if not option.metavar and values[name] == option.constant
+    }
+    for name, option in options:
+        value = values[name]
+        if not option.metavar and value == option.constant:
+            yield option.flag
+        elif option.metavar and name not in switched:
             for item in (value or ()) if option.repeats else [value]:
-                text = _spelled(option.field, item)
-                yield from [f"{flag}={text}"] if text.startswith("-") else [flag, text]
-
-
-def _spelled(field: str, value: Any) -> str:
-    if isinstance(value, tuple):
-        return f"{value[0]}={value[1]}"
-    if value is None:
-        return "auto" if field == "k" else ""
-    return str(value)
+                text = "" if item is None and option.spell is str else option.spell(item)
+                yield from (
+                    [f"{option.flag}={text}"] if text.startswith("-") else [option.flag, text]
+                )

@@ -7,14 +7,18 @@ from dataclasses import dataclass
 
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME
 
-from penguin_tui import __version__, words
-from penguin_tui.export.command import experiment_command
+from penguin_tui import words
+from penguin_tui.data.steps import filters_in
+from penguin_tui.data.subset import Subset
+from penguin_tui.data.table import Table
+from penguin_tui.export.command import request_command
 from penguin_tui.render.lines import Line, plain
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
-from penguin_tui.report import Prose, Report
-from penguin_tui.spec import Experiment
-from penguin_tui.table.table import Table
+from penguin_tui.results.figures import Prose
+from penguin_tui.results.report import Report
+from penguin_tui.spec.requests import Request, SearchRequest, SupervisedRequest, TrainRequest
+from penguin_tui.version import VERSION
 
 DOCUMENT_SUFFIXES = (".html", ".md")
 _WIDTH = 96
@@ -44,39 +48,40 @@ class Drawing:
     lines: list[Line]
 
 
-Block = Heading | Bullets | Drawing | str
+Passage = Heading | Bullets | Drawing | str
 
 
-def document(table: Table, report: Report, suffix: str) -> bytes:
-    blocks = list(_blocks(table, report))
+def document(subset: Subset, report: Report, suffix: str) -> bytes:
+    passages = list(_passages(subset, report))
     if suffix.lower() == ".md":
-        text = "\n\n".join(map(_markdown, blocks))
+        text = "\n\n".join(map(_markdown, passages))
     else:
         text = (
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width">\n'
-            f"<title>{_escaped(_question(table, report.experiment))}</title>\n"
-            f"<style>{_STYLE}</style>\n" + "\n".join(map(_html, blocks)) + "\n</html>"
+            f"<title>{_escaped(_question(subset.table, report.request))}</title>\n"
+            f"<style>{_STYLE}</style>\n" + "\n".join(map(_html, passages)) + "\n</html>"
         )
     return f"{text}\n".encode()
 
 
-def _question(table: Table, experiment: Experiment | None) -> str:
-    if experiment is None:
+def _question(table: Table, request: Request | None) -> str:
+    if request is None:
         return f"What is in {table.name}?"
+    if not isinstance(request, SupervisedRequest):
+        return f"Does {table.name} have natural groups?"
     return {
-        "train": f"Can {experiment.target} be predicted in {table.name}?",
-        "cluster": f"Does {table.name} have natural groups?",
-        "search": f"Which features predict {experiment.target} in {table.name}?",
-        "compare": f"How well could anyone predict {experiment.target} in {table.name}?",
-    }[experiment.action]
+        "train": f"Can {request.target} be predicted in {table.name}?",
+        "search": f"Which features predict {request.target} in {table.name}?",
+        "compare": f"How well could anyone predict {request.target} in {table.name}?",
+    }[request.action]
 
 
-def _blocks(table: Table, report: Report) -> Iterator[Block]:
-    experiment, painter = report.experiment, Painter(Look("light"))
-    yield Heading(_question(table, experiment), 1)
+def _passages(subset: Subset, report: Report) -> Iterator[Passage]:
+    table, request, painter = subset.table, report.request, Painter(Look("light"))
+    yield Heading(_question(table, request), 1)
     yield from filter(None, [report.headline])
-    if experiment:
+    if request:
         yield from (
             Heading("Checks"),
             Bullets(report.checks or ["No check found a reason for doubt."]),
@@ -84,12 +89,12 @@ def _blocks(table: Table, report: Report) -> Iterator[Block]:
     size = f"{words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
     yield Heading("Data")
     yield Bullets([f"{table.name} has {size}.", *table.notes, *report.notes])
-    if experiment:
-        settings = [f"Features: {', '.join(experiment.features or ())}"]
-        if experiment.action in ("train", "search"):
-            settings.append(f"Model: {experiment.model_label}")
-        settings += [f"Filter: {text}" for text in experiment.where]
-        settings.append(f"To repeat it: {experiment_command(table, experiment)}")
+    if request:
+        settings = [f"Features: {', '.join(request.features or ())}"]
+        if isinstance(request, TrainRequest | SearchRequest):
+            settings.append(f"Model: {request.model_label}")
+        settings += [f"Filter: {text}" for text in filters_in(subset.steps)]
+        settings.append(f"To repeat it: {request_command(subset, request)}")
         yield from (Heading("Settings"), Bullets(settings))
     for view in report.views:
         if view.figures:
@@ -98,23 +103,25 @@ def _blocks(table: Table, report: Report) -> Iterator[Block]:
                 if isinstance(figure, Prose):
                     yield from figure.sentences
                 else:
-                    yield Drawing(painter.page(Page("", (figure,)), _WIDTH))
-    yield f"Made by penguin-tui {__version__}."
+                    yield Drawing(painter.page(Page((), (figure,)), _WIDTH))
+    yield f"Made by penguin-tui {VERSION}."
 
 
 def _escaped(text: str) -> str:
     return html.escape(words.inert(text))
 
 
-def _html(block: Block) -> str:
-    match block:
+def _html(passage: Passage) -> str:
+    match passage:
         case Heading():
-            return f"<h{block.level}>{_escaped(block.text)}</h{block.level}>"
+            return f"<h{passage.level}>{_escaped(passage.text)}</h{passage.level}>"
         case Bullets():
-            return "<ul>" + "".join(f"<li>{_escaped(item)}</li>" for item in block.items) + "</ul>"
+            return (
+                "<ul>" + "".join(f"<li>{_escaped(item)}</li>" for item in passage.items) + "</ul>"
+            )
         case Drawing():
-            return "<pre>" + "\n".join(map(_html_line, block.lines)) + "</pre>"
-    return f"<p>{_escaped(block)}</p>"
+            return "<pre>" + "\n".join(map(_html_line, passage.lines)) + "</pre>"
+    return f"<p>{_escaped(passage)}</p>"
 
 
 def _html_line(line: Line) -> str:
@@ -126,16 +133,16 @@ def _html_line(line: Line) -> str:
     return "".join(parts).rstrip()
 
 
-def _markdown(block: Block) -> str:
-    match block:
+def _markdown(passage: Passage) -> str:
+    match passage:
         case Heading():
-            return f"{'#' * block.level} {_markdown(block.text)}"
+            return f"{'#' * passage.level} {_markdown(passage.text)}"
         case Bullets():
-            return "\n".join(f"- {_markdown(item)}" for item in block.items)
+            return "\n".join(f"- {_markdown(item)}" for item in passage.items)
         case Drawing():
-            text = plain(block.lines)
+            text = plain(passage.lines)
             fence = "`" * max([2, *map(len, re.findall("`+", text))]) + "`"
             return f"{fence}text\n{text}\n{fence}"
     # An underscore inside a word is no emphasis, and column names are full of them.
     marks = r"[\\`*\[\]#|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+]|:(?=//)"
-    return html.escape(re.sub(marks, r"\\\g<0>", words.inert(block)), quote=False)
+    return html.escape(re.sub(marks, r"\\\g<0>", words.inert(passage)), quote=False)

@@ -4,21 +4,31 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from penguin_tui.data.formats.unpack import file_digest, path_of
+from penguin_tui.data.table import Table
 from penguin_tui.errors import WriteError
-from penguin_tui.spec import Experiment
-from penguin_tui.table.table import Table
-from penguin_tui.table.unpack import path_of
+from penguin_tui.results.report import Report
+from penguin_tui.results.train import TrainReport
+from penguin_tui.spec.requests import Request, SupervisedRequest
 
 
 class FileExists(WriteError):
     """The user can still consent to overwriting it."""
 
 
-def inputs_of(table: Table, experiment: Experiment | None) -> list[str | Path | None]:
+def inputs_of(table: Table, request: Request | None) -> list[str | Path | None]:
     return [
         path_of(table.source) if table.source else None,
-        experiment.test_file if experiment else None,
+        request.test_file if isinstance(request, SupervisedRequest) else None,
     ]
+
+
+def check_test_file(report: Report | None) -> None:
+    """Refuse to stand for a result whose test file is no longer what was scored."""
+    if not isinstance(report, TrainReport) or not (path := report.request.test_file):
+        return
+    if file_digest(path) != report.test_file_digest:
+        raise WriteError(f"the test file {path} has changed since the run; train again")
 
 
 def destination(
@@ -42,10 +52,14 @@ def destination(
     return path
 
 
+def draft_of(path: Path) -> Path:
+    path = path.resolve()
+    return path.with_name(f".{path.name}.draft")
+
+
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
     """A failure, or a kill, leaves what was there before."""
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.draft")
+    path, draft = path.resolve(), draft_of(path)
     try:
         if path.exists():
             if not path.is_file():

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from penguin_tui.report import (
+from penguin_tui.data.table import Table
+from penguin_tui.results.figures import (
     Bar,
     Classes,
     Curves,
@@ -18,27 +19,30 @@ from penguin_tui.report import (
     Matrix,
     PairPlot,
     Ramp,
-    Report,
     Scatter,
     Spark,
     Strips,
+    name_of,
 )
-from penguin_tui.table.table import Table
+from penguin_tui.results.report import Report
 
 
 def frame_of(figure: Figure) -> pd.DataFrame | None:
     """The numbers that a figure draws. Prose has none."""
     match figure:
         case Grid():
-            rows = [[_named(cell) for cell in row] for row in figure.rows]
+            rows = [
+                [cell.name if isinstance(cell, Label) else cell for cell in row]
+                for row in figure.rows
+            ]
             frame = pd.DataFrame(rows, columns=list(figure.header))
             drawn = [
                 any(isinstance(cell, Bar | Spark) for cell in cells) for _, cells in frame.items()
             ]
             return frame.loc[:, [not is_drawn for is_drawn in drawn]]
         case Matrix():
-            index = pd.Index(map(_named, figure.rows), name=figure.corner)
-            return pd.DataFrame(figure.values, index, list(map(_named, figure.columns)))
+            index = pd.Index(map(name_of, figure.rows), name=figure.corner)
+            return pd.DataFrame(figure.values, index, list(map(name_of, figure.columns)))
         case Scatter():
             marks = {} if figure.wrong is None else {"wrong": figure.wrong}
             return pd.DataFrame({**_colours(figure.colour), **figure.columns, **marks})
@@ -61,17 +65,15 @@ def frame_of(figure: Figure) -> pd.DataFrame | None:
             return pd.DataFrame(counts, pd.IntervalIndex.from_breaks(figure.edges, "left"))
         case Strips():
             parts_of_box = ["low", "lower quartile", "median", "upper quartile", "high"]
-            return pd.DataFrame(figure.boxes, list(map(_named, figure.groups.labels)), parts_of_box)
+            return pd.DataFrame(
+                figure.boxes, list(map(name_of, figure.groups.labels)), parts_of_box
+            )
     return None
-
-
-def _named(cell: object) -> object:
-    return cell.name if isinstance(cell, Label) else cell
 
 
 def _colours(colour: Classes | Ramp | None) -> dict[str, Any]:
     if isinstance(colour, Classes):
-        return {colour.title: np.array([*map(_named, colour.labels), None])[colour.codes]}
+        return {colour.title: np.array([*map(name_of, colour.labels), None])[colour.codes]}
     return {colour.title: colour.values} if colour else {}
 
 
@@ -79,7 +81,7 @@ def json_of(table: Table, report: Report) -> dict[str, Any]:
     """Plain values only, with None for anything that JSON cannot spell."""
     notes = [*report.checks, *table.notes, *report.notes]
     headline = {"headline": report.headline, "checks": report.checks}
-    return _plain({**report.data, **headline, "notes": notes})
+    return _plain({**report.to_json(), **headline, "notes": notes})
 
 
 def _plain(value: Any) -> Any:

@@ -9,9 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from penguin_tui.report import Ints, Outcomes
-from penguin_tui.table.outcomes import outcome_frame
-from penguin_tui.table.table import Table
+from penguin_tui.data.outcomes import outcome_frame
+from penguin_tui.data.table import Table
+from penguin_tui.results.figures import Ints
+from penguin_tui.results.report import Outcomes
 
 ROW_SUFFIXES = (".csv", ".parquet")
 _FORMULA = re.compile(r"[\t\r]|\s*[=@+-]")

@@ -3,16 +3,16 @@
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from penguin_tui import words
+from penguin_tui.data.classes import partition
+from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError
-from penguin_tui.explore.subset import partition
 from penguin_tui.learn.figures import label_values, view
-from penguin_tui.learn.selection import Selection
-from penguin_tui.report import (
+from penguin_tui.learn.rows import RunRows
+from penguin_tui.results.figures import (
     Cell,
     Classes,
     Figure,
@@ -20,59 +20,52 @@ from penguin_tui.report import (
     Grid,
     Ints,
     Label,
-    OnProgress,
-    Outcomes,
-    Progress,
     Prose,
-    Report,
     Rows,
-    View,
 )
-from penguin_tui.spec import Experiment
+from penguin_tui.results.groups import GroupedReport, GroupResult
+from penguin_tui.results.report import OnProgress, Outcomes, Progress, Report, View
+from penguin_tui.spec.requests import Display, Request
 
 MOST_GROUPS = 200
 _MOST_IN_DETAIL = 12
 _PARTIAL_SECONDS = 0.2
 _NO_VALUE = "(missing)"
-Key = tuple[Label | None, ...]
+GroupKey = tuple[Label | None, ...]
 
 
 def report_by_group(
-    selection: Selection,
-    experiment: Experiment,
-    report: Callable[[Selection, Experiment, OnProgress], Report],
-    summary: Callable[[Report], dict[str, Cell]],
+    action: Callable[[RunRows, Request, Display, OnProgress], Report],
+    run_rows: RunRows,
+    request: Request,
+    display: Display,
     on_progress: OnProgress,
 ) -> Report:
-    groups = list(groups_of(selection, experiment.by))
-    results: dict[Key, Report | str] = {}
+    groups = list(groups_of(run_rows, request.by))
+    results: dict[GroupKey, Report | str] = {}
     due = time.monotonic() + _PARTIAL_SECONDS
     for done, (key, positions) in enumerate(groups):
 
-        def tell(progress: Progress, key: Key = key, done: int = done) -> None:
+        def tell(progress: Progress, key: GroupKey = key, done: int = done) -> None:
             on_progress(Progress(f"{progress.what}: {group_name(key)}", done, len(groups)))
 
-        asked = experiment if done < _MOST_IN_DETAIL else replace(experiment, views=())
+        shown = display if done < _MOST_IN_DETAIL else Display()
         try:
-            part = replace(selection, positions=positions, total=len(positions))
-            part = replace(part, share=1 / len(groups))
-            results[key] = report(part, asked, tell)
+            results[key] = action(run_rows.part(positions, 1 / len(groups)), request, shown, tell)
         except SettingError as error:
             results[key] = str(error)
         if isinstance(results[key], Report) and done + 1 < len(groups) and time.monotonic() > due:
-            so_far = _side_by_side(selection, experiment, groups[: done + 1], results, summary)
-            so_far = replace(so_far, headline=f"So far, {so_far.headline}")
-            on_progress(Progress("Groups", done + 1, len(groups), so_far))
+            so_far = _side_by_side(run_rows, request.by, groups[: done + 1], results)
+            on_progress(Progress("Groups", done + 1, len(groups), replace(so_far, finished=False)))
             due = time.monotonic() + _PARTIAL_SECONDS
-    return _side_by_side(selection, experiment, groups, results, summary)
+    return _side_by_side(run_rows, request.by, groups, results)
 
 
 def _side_by_side(
-    selection: Selection,
-    experiment: Experiment,
-    groups: list[tuple[Key, Ints]],
-    results: dict[Key, Report | str],
-    summary: Callable[[Report], dict[str, Cell]],
+    run_rows: RunRows,
+    by: tuple[str, ...],
+    groups: list[tuple[GroupKey, Ints]],
+    results: dict[GroupKey, Report | str],
 ) -> Report:
     reports = {key: result for key, result in results.items() if isinstance(result, Report)}
     if not reports:
@@ -85,53 +78,53 @@ def _side_by_side(
     failures = [
         f"{group_name(key)}: {why}." for key, why in results.items() if isinstance(why, str)
     ]
-    grid = _grid(selection, experiment, groups, {key: summary(one) for key, one in reports.items()})
-    filtered = selection.total - len(selection.positions)
-    account = f"{words.count(selection.total, 'row')}: {len(selection.positions):,} in groups"
+    grid = _grid(run_rows, by, groups, {key: one.group_cells() for key, one in reports.items()})
+    filtered = run_rows.total - len(run_rows.positions)
+    account = f"{words.count(run_rows.total, 'row')}: {len(run_rows.positions):,} in groups"
     account += f", {filtered:,} filtered out." if filtered else "."
     overview = view(
         "Overview",
         [grid, Prose(tuple(failures), "warning") if failures else None, Prose((account,), "quiet")],
         "Each group is run on its own rows alone. Small groups give unsteady results.",
     )
-    return Report(
-        headline=_headline(experiment, len(groups), reports),
+    return GroupedReport(
         views=(overview, *_details(reports)),
         checks=_by_sentence({key: one.checks for key, one in reports.items()}),
         notes=_by_sentence({key: one.notes for key, one in reports.items()}),
-        data={
-            "by": list(experiment.by),
-            "groups": [_data(selection, experiment, *result) for result in results.items()],
-        },
         outcomes=_joined_outcomes(reports),
+        by=by,
+        groups=[_group_result(run_rows.table, by, *pair) for pair in results.items()],
     )
 
 
-def groups_of(selection: Selection, by: tuple[str, ...]) -> Iterator[tuple[Key, Ints]]:
+def _group_result(
+    table: Table, by: tuple[str, ...], key: GroupKey, result: Report | str
+) -> GroupResult:
+    values = [
+        label and label_values(table, name, [label])[0] for name, label in zip(by, key, strict=True)
+    ]
+    if isinstance(result, str):
+        return GroupResult(group_name(key), values, None, result)
+    return GroupResult(group_name(key), values, result)
+
+
+def groups_of(run_rows: RunRows, by: tuple[str, ...]) -> Iterator[tuple[GroupKey, Ints]]:
     """Groups in sorted order. Rows with a gap in a column make a group of their own."""
-    columns = [selection.classes(name).take(selection.positions) for name in by]
+    columns = [run_rows.classes(name).take(run_rows.positions) for name in by]
     for rows in partition(columns, MOST_GROUPS):
         key = tuple((*column.labels, None)[column.codes[rows[0]]] for column in columns)
-        yield key, selection.positions[rows]
+        yield key, run_rows.positions[rows]
 
 
-def group_name(key: Key) -> str:
+def group_name(key: GroupKey) -> str:
     return ", ".join(label.name if label else _NO_VALUE for label in key)
 
 
-def _headline(experiment: Experiment, groups: int, reports: dict[Key, Report]) -> str:
-    headline = f"{words.count(groups, 'group')} by {words.listing(experiment.by)}"
-    if failed := groups - len(reports):
-        headline += f", of which {failed:,} cannot be fitted"
-    scores = [f"{group_name(key)} {one.score.text}" for key, one in reports.items() if one.score]
-    return f"{headline}: {'; '.join(scores)}." if 0 < len(scores) <= 4 else f"{headline}."
-
-
 def _grid(
-    selection: Selection,
-    experiment: Experiment,
-    groups: list[tuple[Key, Ints]],
-    summaries: dict[Key, dict[str, Cell]],
+    run_rows: RunRows,
+    by: tuple[str, ...],
+    groups: list[tuple[GroupKey, Ints]],
+    summaries: dict[GroupKey, dict[str, Cell]],
 ) -> Grid:
     columns = [
         name
@@ -142,11 +135,13 @@ def _grid(
         (*(label or _NO_VALUE for label in key), *map(summaries.get(key, {}).get, columns))
         for key, _ in groups
     )
-    links = tuple(Rows(group_name(key), rows[rows < len(selection.source)]) for key, rows in groups)
-    return Grid("By group", (*experiment.by, *columns), rows, links=links)
+    links = tuple(
+        Rows(group_name(key), rows[rows < len(run_rows.subset.table)]) for key, rows in groups
+    )
+    return Grid("By group", (*by, *columns), rows, links=links)
 
 
-def _details(reports: dict[Key, Report]) -> Iterator[View]:
+def _details(reports: dict[GroupKey, Report]) -> Iterator[View]:
     """Each page of the groups' own reports, one group under another."""
     shown = list(reports.items())[:_MOST_IN_DETAIL]
     pages = {page.name: page for _, report in shown for page in report.views}
@@ -160,7 +155,7 @@ def _details(reports: dict[Key, Report]) -> Iterator[View]:
         yield View("Groups" if name == "Overview" else name, tuple(figures) or None, page.help)
 
 
-def _by_sentence(said: dict[Key, tuple[str, ...]]) -> tuple[str, ...]:
+def _by_sentence(said: dict[GroupKey, tuple[str, ...]]) -> tuple[str, ...]:
     """Each sentence once, after the groups that it is true of unless that is all of them."""
     groups: dict[str, list[str]] = {}
     for key, sentences in said.items():
@@ -172,19 +167,7 @@ def _by_sentence(said: dict[Key, tuple[str, ...]]) -> tuple[str, ...]:
     )
 
 
-def _data(
-    selection: Selection, experiment: Experiment, key: Key, result: Report | str
-) -> dict[str, Any]:
-    values = [
-        label and label_values(selection.table, name, [label])[0]
-        for name, label in zip(experiment.by, key, strict=True)
-    ]
-    if isinstance(result, str):
-        return {"key": values, "error": result}
-    return {"key": values, **result.data, "checks": [*result.checks], "notes": [*result.notes]}
-
-
-def _joined_outcomes(reports: dict[Key, Report]) -> Outcomes | None:
+def _joined_outcomes(reports: dict[GroupKey, Report]) -> Outcomes | None:
     parts = [report.outcomes for report in reports.values() if report.outcomes]
     if not parts:
         return None

@@ -1,97 +1,133 @@
-"""A fold's preprocessing, fitted once on its training rows, and the arrays that it gives."""
+"""From features to an estimator's inputs. The scored and the saved model share these blocks."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import Pipeline
 
-from penguin_tui.learn.pipeline import Estimator, preprocessor
-from penguin_tui.learn.prepare import Dataset, Feature, Targets
-from penguin_tui.learn.splits import Split
-from penguin_tui.report import Floats, Ints
+from penguin_tui import words
+from penguin_tui.learn.dataset import Dataset, Targets
+from penguin_tui.learn.features import (
+    FEATURES,
+    FILL,
+    MOST_LEVELS,
+    CategoryFeature,
+    Encoding,
+    Input,
+    Values,
+)
+from penguin_tui.results.figures import Floats, Ints
+
+_ONE_HOT_CELLS = 20_000_000
+_FEWEST_LEVELS = 10
 
 
-class Input(NamedTuple):
-    """One column that an estimator sees."""
+class Block(NamedTuple):
+    """The features that share their transformers, as places in the dataset."""
 
-    feature: int
-    level: str | None
-    """For a category, the value that this column is 1 for."""
+    name: str
+    places: list[int]
+    transformers: dict[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
+def blocks_of(data: Dataset, scaled: bool) -> list[Block]:
+    encoding, blocks = Encoding(scaled, most_levels(data)), []
+    for name in dict.fromkeys(kind.block for kind in FEATURES.values()):
+        if places := [at for at, feature in enumerate(data.features) if feature.block == name]:
+            features = [data.features[at] for at in places]
+            blocks.append(Block(name, places, features[0].transformers(features, encoding)))
+    return blocks
+
+
+def column_transformer(data: Dataset, scaled: bool) -> ColumnTransformer:
+    """The blocks as one unfitted transformer, for frames such as `data.frame(rows)`."""
+    names = data.names
+    return ColumnTransformer(
+        [
+            (name, Pipeline(list(transformers.items())), [names[at] for at in places])
+            for name, places, transformers in blocks_of(data, scaled)
+        ]
+    )
+
+
 class Encoder:
-    features: tuple[Feature, ...]
-    transformer: Estimator | None
+    """The blocks applied to a dataset's own arrays, which spares every fit a DataFrame."""
 
-    def transform(self, x: Floats) -> Floats:
-        return x if self.transformer is None else self.transformer.transform(x)
+    def __init__(self, data: Dataset, scaled: bool) -> None:
+        self.features, self.blocks = data.features, blocks_of(data, scaled)
+        for block in self.blocks:
+            if not any(self.features[at].has_gaps for at in block.places):
+                block.transformers.pop(FILL, None)
+
+    def fit_transform(self, columns: Sequence[Values], y: Targets) -> Floats:
+        return self._through(columns, lambda transformer, x: transformer.fit_transform(x, y))
+
+    def transform(self, columns: Sequence[Values]) -> Floats:
+        return self._through(columns, lambda transformer, x: transformer.transform(x))
+
+    def _through(self, columns: Sequence[Values], call: Callable[[Any, Values], Values]) -> Floats:
+        parts = []
+        for block in self.blocks:
+            x = np.array([columns[at] for at in block.places]).T
+            for transformer in block.transformers.values():
+                x = call(transformer, x)
+            parts.append(x)
+        return parts[0] if len(parts) == 1 else np.hstack(parts)
+
+    @cached_property
+    def _owned(self) -> list[tuple[int, Input]]:
+        return [
+            (at, one)
+            for block in self.blocks
+            for place, at in enumerate(block.places)
+            for one in self.features[at].inputs(block.transformers, place)
+        ]
 
     @cached_property
     def inputs(self) -> list[Input]:
-        inputs = [Input(at, None) for at, one in enumerate(self.features) if one.levels is None]
-        categories = [(at, one.levels) for at, one in enumerate(self.features) if one.levels]
-        if not categories:
-            return inputs
-        encoder = self._step("categories", "encode")
-        rare = getattr(encoder, "infrequent_categories_", [None] * len(categories))
-        for (at, levels), codes, merged in zip(categories, encoder.categories_, rare, strict=True):
-            kept = codes if merged is None else np.setdiff1d(codes, merged)
-            inputs += [Input(at, levels[int(code)].name) for code in kept]
-            inputs += [Input(at, "(rare)")] * (merged is not None)
-        return inputs
+        return [one for _, one in self._owned]
 
     @cached_property
-    def blocks(self) -> list[Ints]:
-        """For each feature, its columns among the inputs."""
-        return [np.flatnonzero(self._owners == at) for at in range(len(self.features))]
+    def owners(self) -> Ints:
+        """For each input, the place of its feature."""
+        return np.array([at for at, _ in self._owned])
 
     @cached_property
-    def _owners(self) -> Ints:
-        return np.array([one.feature for one in self.inputs])
+    def inputs_by_feature(self) -> list[Ints]:
+        return [np.flatnonzero(self.owners == at) for at in range(len(self.features))]
 
-    def columns_of(self, features: tuple[int, ...]) -> Ints:
+    def inputs_of(self, features: tuple[int, ...]) -> Ints:
         """The inputs that these features alone would give, in the same order."""
-        return np.array(sorted(column for at in features for column in self.blocks[at]), dtype=int)
-
-    def names(self) -> list[str]:
-        return [
-            self.features[feature].name + ("" if level is None else f" = {level}")
-            for feature, level in self.inputs
-        ]
-
-    def units(self) -> tuple[Floats, Floats]:
-        """The origin and the unit of each input: its own value is `origin + unit * input`."""
-        origins, units = np.zeros(len(self.inputs)), np.ones(len(self.inputs))
-        if (scaler := self._step("numbers", "scale")) is not None:
-            origins[: len(scaler.mean_)], units[: len(scaler.mean_)] = scaler.mean_, scaler.scale_
-        return origins, units
-
-    def _step(self, part: str, name: str) -> Estimator:
-        steps = self.transformer
-        if isinstance(steps, ColumnTransformer):
-            steps = steps.named_transformers_.get(part)
-        return getattr(steps, "named_steps", {}).get(name)
+        own = self.inputs_by_feature
+        return np.array(sorted(column for at in features for column in own[at]), dtype=int)
 
 
-class Fold(NamedTuple):
-    encoder: Encoder
-    x_train: Floats
-    y_train: Targets
-    x_test: Floats
-    y_test: Targets
+def encode_all(data: Dataset, scaled: bool) -> tuple[Encoder, Floats]:
+    """An encoder fitted on every row, and those rows encoded."""
+    encoder = Encoder(data, scaled)
+    return encoder, np.ascontiguousarray(encoder.fit_transform(data.columns, data.y))
 
 
-def fit_encoder(data: Dataset, x: Floats, scaled: bool) -> tuple[Encoder, Floats]:
-    """An encoder fitted on `x`, which is some rows of `data.x`, and those rows encoded."""
-    transformer = preprocessor(data, scaled)
-    encoded = x if transformer is None else transformer.fit_transform(x)
-    return Encoder(data.features, transformer), encoded
+def most_levels(data: Dataset) -> int:
+    """How many one-hot columns a category may have, so that they all fit in memory."""
+    categories = sum(isinstance(feature, CategoryFeature) for feature in data.features)
+    affordable = _ONE_HOT_CELLS // (len(data) * max(categories, 1))
+    return min(max(affordable, _FEWEST_LEVELS), MOST_LEVELS)
 
 
-def encode(data: Dataset, split: Split, scaled: bool) -> Fold:
-    encoder, x_train = fit_encoder(data, data.x[split.train], scaled)
-    x_test = encoder.transform(data.x[split.test])
-    return Fold(encoder, x_train, data.y[split.train], x_test, data.y[split.test])
+def input_count(data: Dataset) -> int:
+    """About how many columns an estimator sees."""
+    most = most_levels(data)
+    return sum(feature.width(most) for feature in data.features)
+
+
+def dataset_notes(data: Dataset) -> tuple[str, ...]:
+    most = most_levels(data)
+    crowded = [feature.name for feature in data.features if feature.width(most) == most]
+    if not crowded:
+        return data.notes
+    merged = f"In {words.listing(crowded)}, values beyond the {most - 1} commonest count as one."
+    return *data.notes, merged

@@ -6,13 +6,23 @@ from dataclasses import replace
 
 import numpy as np
 
-from penguin_tui import words
+from penguin_tui.data.table import Table
 from penguin_tui.explore.scatter import scatter_of
 from penguin_tui.learn import metrics
-from penguin_tui.learn.prepare import Dataset, Feature, sample_of
-from penguin_tui.report import Classes, Figure, Ints, Label, Mask, Matrix, Rows, Scatter, View
-from penguin_tui.spec import Experiment
-from penguin_tui.table.table import Table, date_text
+from penguin_tui.learn.dataset import Dataset, sample_of
+from penguin_tui.results.figures import (
+    Classes,
+    Figure,
+    Ints,
+    Label,
+    Mask,
+    Matrix,
+    Rows,
+    Scatter,
+    name_of,
+)
+from penguin_tui.results.report import View
+from penguin_tui.spec.requests import Display
 
 MOST_POINTS = 20_000
 MOST_MATRIX_LABELS = 30
@@ -24,17 +34,10 @@ def view(name: str, figures: Iterable[Figure | None], help: str) -> View:
 
 
 def costly_view(
-    experiment: Experiment, name: str, figures: Callable[[], Iterable[Figure | None]], help: str
+    display: Display, name: str, figures: Callable[[], Iterable[Figure | None]], help: str
 ) -> View:
-    """A view that is computed only when the experiment asks for it."""
-    asked = {name.lower(), "all"} & {wanted.lower() for wanted in experiment.views}
-    return view(name, figures(), help) if asked else View(name, None, help)
-
-
-def amount_text(feature: Feature, value: float) -> str:
-    if not feature.date:
-        return words.number(value, 6)
-    return date_text(value)
+    """A view that is computed only when it is asked for."""
+    return view(name, figures(), help) if display.wants(name) else View(name, None, help)
 
 
 def or_none(value: float) -> float | None:
@@ -79,14 +82,10 @@ def count_matrix(
     links: list[Rows | None] = []
     cells = (row_codes * len(column_labels) + column_codes).astype(np.int16)
     for cell, (row, column) in enumerate(np.ndindex(counts.shape)):
-        names = (_name(row_labels[row]), _name(column_labels[column]))
+        names = (name_of(row_labels[row]), name_of(column_labels[column]))
         link = Rows(link_title.format(*names), positions, cells, cell)
         links.append(link if counts[row, column] else None)
     return Matrix(title, corner, row_labels, column_labels, counts, "count", diagonal, tuple(links))
-
-
-def _name(label: Label | str) -> str:
-    return label if isinstance(label, str) else label.name
 
 
 def _commonest(classes: Classes, counted: Classes) -> tuple[tuple[Label | str, ...], Ints]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
-from penguin_tui.table.table import Table
+from penguin_tui.data.table import Table
 
 T = TypeVar("T")
 _kept: WeakKeyDictionary[Table, dict[str, tuple[object, Any]]] = WeakKeyDictionary()

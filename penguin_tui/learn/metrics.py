@@ -1,35 +1,34 @@
-"""Scores and their uncertainty. Classes are codes; whole-number targets mean classification."""
+"""Scores of predictions. Classes are codes, so a target of integers means classification."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.metrics import auc, precision_recall_curve, r2_score, roc_curve
+from sklearn.metrics import auc, precision_recall_curve, roc_curve
 
-from penguin_tui.learn.prepare import Targets
-from penguin_tui.report import Floats, Ints
-
-Z = 1.959963984540054  # a two-sided 95% interval
+from penguin_tui.learn.dataset import Targets
+from penguin_tui.results.figures import Floats, Ints
 
 
 def is_classes(y: Targets) -> bool:
     return y.dtype.kind == "i"
 
 
-def metric_name(y: Targets) -> str:
-    return "accuracy" if is_classes(y) else "r2"
-
-
 def score(y: Targets, predicted: Targets) -> float:
-    """Accuracy or R²."""
+    """The accuracy, or R² as scikit-learn defines it."""
     if is_classes(y):
         return np.count_nonzero(y == predicted) / len(y)
-    return float(r2_score(y, predicted)) if len(y) > 1 else math.nan
+    if len(y) < 2:
+        return math.nan
+    error, spread = losses(y, predicted).sum(), losses(y, y.mean()).sum()
+    return float(1 - error / spread) if spread else float(not error)
 
 
-def mean_score(scores: Floats | list[float]) -> float:
+def mean_score(scores: Sequence[float]) -> float:
     """The mean over folds, less any with too few rows for a score."""
-    return float(np.nanmean(scores))
+    known = [score for score in scores if not math.isnan(score)]
+    return sum(known) / len(known) if known else math.nan
 
 
 def losses(y: Targets, predicted: Targets) -> Floats:
@@ -37,40 +36,18 @@ def losses(y: Targets, predicted: Targets) -> Floats:
     return (y != predicted).astype(float) if is_classes(y) else (y - predicted) ** 2
 
 
-def baseline(y_train: Targets, size: int) -> Targets:
-    """The commonest class or the mean, for so many rows."""
-    return np.full(size, np.bincount(y_train).argmax() if is_classes(y_train) else y_train.mean())
+def loss_unit(y: Targets) -> float:
+    """The mean loss that takes the score from 1 down to 0."""
+    return 1.0 if is_classes(y) else float(y.var()) or 1.0
 
 
-def interval(value: float, y: Targets, errors: Floats) -> tuple[float, float]:
-    """A 95% interval around a score that rests on these rows, which have these `losses`."""
-    if is_classes(y):
-        return wilson(value, len(y))
-    # 1 - R² is a ratio of two means; the delta method gives the error of its logarithm.
-    spreads = (y - y.mean()) ** 2
-    if not errors.any() or not spreads.any():
-        return value, value
-    error = np.std(errors / errors.mean() - spreads / spreads.mean(), ddof=1) / math.sqrt(len(y))
-    factor = math.exp(Z * error)
-    return 1 - (1 - value) * factor, 1 - (1 - value) / factor
-
-
-def wilson(share: float, rows: int) -> tuple[float, float]:
-    pull = Z**2 / rows
-    centre = (share + pull / 2) / (1 + pull)
-    reach = Z * math.sqrt(share * (1 - share) / rows + pull / (4 * rows)) / (1 + pull)
-    return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+def baseline_answer(y_train: Targets) -> Any:
+    """The commonest class, or the mean."""
+    return np.bincount(y_train).argmax() if is_classes(y_train) else y_train.mean()
 
 
 def cross_table(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Ints:
     return np.bincount(rows * shape[1] + columns, minlength=math.prod(shape)).reshape(shape)
-
-
-def precision_recall(confusion: Ints) -> tuple[Floats, Floats]:
-    """By class; NaN for one that was never predicted, or never true."""
-    with np.errstate(invalid="ignore"):
-        right = np.diag(confusion)
-        return right / confusion.sum(axis=0), right / confusion.sum(axis=1)
 
 
 def log_losses(y: Ints, probabilities: Floats) -> Floats:
@@ -95,25 +72,3 @@ def thresholds(y: Ints, leaning: Floats) -> Thresholds:
     precision, recall, _ = precision_recall_curve(y, leaning)
     areas = float(auc(false_alarms, found)), float(-np.diff(recall) @ precision[:-1])
     return Thresholds(false_alarms, found, precision, recall, *areas)
-
-
-def score_text(value: float, classes: bool) -> str:
-    """As in `95.1%` or `R² 0.728`."""
-    return f"{value:.1%}" if classes else f"R² {value:.3f}"
-
-
-def score_title(classes: bool) -> str:
-    return "accuracy" if classes else "R²"
-
-
-def score_format(classes: bool) -> str:
-    return ".1%" if classes else ".3f"
-
-
-def range_text(low: float, high: float, classes: bool) -> str:
-    """As in `89 to 98`, with a decimal where whole percentages would hide the width."""
-    if classes:
-        digits = 0 if high - low >= 0.03 else 1
-        return f"{100 * low:.{digits}f} to {100 * high:.{digits}f}"
-    digits = 2 if high - low >= 0.03 else 3
-    return f"{low:.{digits}f} to {high:.{digits}f}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from penguin_tui.report import Floats, Ints
+from penguin_tui.results.figures import Floats, Ints
 from penguin_tui.words import LARGEST, round_step
 
 _DATE_UNITS = (("Y", 365.25), ("M", 30.44), ("D", 1), ("h", 1 / 24), ("m", 1 / 1440))

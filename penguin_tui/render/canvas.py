@@ -11,7 +11,7 @@ from rich.style import Style
 from penguin_tui.render.axis import Axis
 from penguin_tui.render.lines import Line, centred, clip, right, shorten, span, width_of
 from penguin_tui.render.look import LEVELS, Look
-from penguin_tui.report import Floats
+from penguin_tui.results.figures import Floats
 
 Mark = tuple[str, Style | None]
 Key = tuple[Mark, str]

@@ -9,7 +9,7 @@ from penguin_tui.render.canvas import FRAME_LINES, Canvas, Frame, Key, legend
 from penguin_tui.render.lines import Line, shorten, span
 from penguin_tui.render.look import Look
 from penguin_tui.render.points import Points, colour_keys
-from penguin_tui.report import Curves, Floats, Histogram, Ints, Rows, Strips
+from penguin_tui.results.figures import Curves, Floats, Histogram, Ints, Rows, Strips
 
 _RULES = "┊│┃"
 
@@ -46,7 +46,8 @@ def draw_curves(curves: Curves, width: int, height: int, look: Look) -> list[Lin
             canvas.line(series.x, series.y, style)
     for series in sorted(drawn, key=lambda series: series.style in ("points", "both")):
         # A plain line gets a few glyphs, to tell it from another without colour.
-        count = len(series.x) if series.style in ("points", "both") else 4 * (len(drawn) > 1)
+        on_a_line = 4 if len(drawn) > 1 else 0
+        count = len(series.x) if series.style in ("points", "both") else on_a_line
         for index in np.linspace(0, len(series.x) - 1, min(count, len(series.x))).round():
             canvas.put_at(series.x[int(index)], series.y[int(index)], marks[series])
     if curves.mark:
@@ -63,7 +64,7 @@ def draw_histogram(
     below = legend(keys, width, look)
     totals = histogram.counts.sum(axis=0)
     extent = np.array([*histogram.edges, *(value for _, value in histogram.marks)])
-    x = axis_over(extent, histogram.x_title, dates=histogram.dates, pad=0.02 * bool(rules))
+    x = axis_over(extent, histogram.x_title, dates=histogram.dates, pad=0.02 if rules else 0)
     y = Axis(0, max(totals.max(), 1), "rows" if histogram.links else "count", whole=True)
     frame = Frame(width, height - len(below), x, y, look)
     canvas = frame.canvas

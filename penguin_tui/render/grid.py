@@ -22,7 +22,7 @@ from penguin_tui.render.lines import (
     window,
 )
 from penguin_tui.render.look import GAP, LEVELS, Look
-from penguin_tui.report import Bar, Cell, Grid, Label, Spark
+from penguin_tui.results.figures import Bar, Cell, Grid, Label, Spark
 
 _BAR_WIDTH = 24
 _WIDEST_TEXT = 100
@@ -76,7 +76,7 @@ class _Column:
     def draw(self, rows: range, look: Look) -> list[Line]:
         names = [cell.name if isinstance(cell, Label) else cell for cell in self.cells]
         texts = [name for name in names[rows.start : rows.stop] if isinstance(name, str)]
-        room = self.width - 2 * any(isinstance(cell, Label) for cell in self.cells)
+        room = self.width - 2 if any(isinstance(cell, Label) for cell in self.cells) else self.width
         shortened = dict(zip(texts, shorten(texts, room), strict=True))
         return [fit(self._cell(row, shortened, look), self.width) for row in rows]
 
@@ -145,7 +145,8 @@ def draw_grid(
         gap = _squeeze(columns, width)
         rest = rest[len(columns) - 1 :]
         names = [(right if c.numeric else left)(_heading(c, columns), c.width) for c in columns]
-        lines += [[span((" " * gap).join(names), look.quiet)]] * any(grid.header)
+        if any(grid.header):
+            lines.append([span((" " * gap).join(names), look.quiet)])
         drawn = [column.draw(rows, look) for column in columns]
         for row, cells in zip(rows, zip(*drawn, strict=True), strict=True):
             line = [part for cell in cells for part in (span(" " * gap), *cell)][1:]
@@ -156,7 +157,7 @@ def draw_grid(
             break
     if rest:
         more = f"{words.listing([column.name for column in rest], 3)}: z makes room"
-        footer = [[*(footer[0] if footer else []), span("  " * bool(footer) + more, look.quiet)]]
+        footer = with_remark(footer, more, look)
     return lines + footer
 
 
@@ -164,6 +165,12 @@ def _heading(column: _Column, columns: Sequence[_Column]) -> str:
     """Its name, cut so that it differs from the others cut alike."""
     names = [each.name for each in columns if width_of(each.name) > column.width]
     return dict(zip(names, shorten(names, column.width), strict=True)).get(column.name, column.name)
+
+
+def with_remark(footer: list[Line], remark: str, look: Look) -> list[Line]:
+    if not footer:
+        return [[span(remark, look.quiet)]]
+    return [[*footer[0], span(f"  {remark}", look.quiet)]]
 
 
 def paged(length: int, room: int | None, cursor: int, look: Look) -> tuple[range, list[Line]]:

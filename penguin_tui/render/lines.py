@@ -100,7 +100,7 @@ def beside(blocks: Sequence[Sequence[Line]], widths: Sequence[int], gap: int = 2
     for parts in zip_longest(*blocks):
         line: Line = []
         for index, (part, width) in enumerate(zip(parts, widths, strict=True)):
-            line += [Segment(" " * gap * bool(index)), *fit(part or [], width)]
+            line += [Segment(" " * gap if index else ""), *fit(part or [], width)]
         joined.append(line)
     return joined
 
@@ -114,3 +114,8 @@ def window(length: int, room: int, cursor: int) -> range:
 
 def plain(lines: Sequence[Line]) -> str:
     return "\n".join("".join(segment.text for segment in line).rstrip() for line in lines)
+
+
+def gap_if(condition: object) -> list[Line]:
+    """One empty line, or none."""
+    return [[]] if condition else []

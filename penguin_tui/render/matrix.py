@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from rich.style import Style
 
-from penguin_tui.render.grid import paged
+from penguin_tui.render.grid import paged, with_remark
 from penguin_tui.render.lines import Line, clip, left, right, shorten, span, width_of, window
 from penguin_tui.render.look import GAP, Look
-from penguin_tui.report import Label, Matrix
+from penguin_tui.results.figures import Label, Matrix, name_of
 
 _WIDEST_NAME = 24
 
@@ -20,7 +20,7 @@ def draw_matrix(
     at_row, at_column = divmod(cursor or 0, max(len(matrix.columns), 1))
     lines = [[span(clip(matrix.title, width), look.strong)]] if matrix.title else []
     rows, footer = paged(len(matrix.rows), height and height - len(lines) - 1, at_row, look)
-    glyphs = 2 * any(isinstance(label, Label) for label in matrix.rows)
+    glyphs = 2 if any(isinstance(label, Label) for label in matrix.rows) else 0
     side, cells = _widths(matrix, width, glyphs, at_column)
     heads = shorten(_names([matrix.columns[column] for column in cells]), max(cells.values()))
     lines.append([span(left(matrix.corner, side), look.quiet)])
@@ -42,7 +42,7 @@ def draw_matrix(
         lines.append(line)
     if len(cells) < len(matrix.columns):
         place = f"columns {min(cells) + 1:,}–{max(cells) + 1:,}/{len(matrix.columns):,}"
-        footer = [[*(footer[0] if footer else []), span("  " * bool(footer) + place, look.quiet)]]
+        footer = with_remark(footer, place, look)
     return lines + footer
 
 
@@ -63,7 +63,7 @@ def _widths(matrix: Matrix, width: int, glyphs: int, at_column: int) -> tuple[in
 
 
 def _names(labels: Sequence[Label | str]) -> list[str]:
-    return [label.name if isinstance(label, Label) else label for label in labels]
+    return list(map(name_of, labels))
 
 
 def _value_text(matrix: Matrix, value: float) -> str:

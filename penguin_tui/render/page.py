@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from penguin_tui.render import charts, scatter
 from penguin_tui.render.grid import draw_grid
-from penguin_tui.render.lines import Line, beside, block_width, fit, wrap
+from penguin_tui.render.lines import Line, beside, block_width, fit, gap_if, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.render.matrix import draw_matrix
-from penguin_tui.report import (
+from penguin_tui.results.figures import (
     Axes,
     Curves,
     Facets,
@@ -34,7 +34,8 @@ _GUTTER = 3
 
 @dataclass(frozen=True)
 class Page:
-    headline: str
+    headline: tuple[str, ...]
+    """Its sentences. The first stands out."""
     figures: tuple[Figure, ...]
     checks: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -71,8 +72,7 @@ class Painter:
     def page(self, page: Page, width: int, height: int | None = None) -> list[Line]:
         """Lines that fill the height where they can; notes and overflow run on below it."""
         look = self.look
-        first, stop, rest = page.headline.partition(". ")
-        above = _headline(first + stop, rest, width, look) if page.headline else []
+        above = _headline(page.headline, width, look) if page.headline else []
         checks = [wrap(check, width, look.warning, "! ") for check in page.checks]
         # Doubts come before the figures, as far as that leaves the figures room.
         limit = len(above) + (height // 4 if height else 1000)
@@ -81,11 +81,11 @@ class Painter:
         below = [line for check in checks for line in check]
         below += [line for note in page.notes for line in wrap(note, width, look.quiet, "· ")]
         spacious = height is None or height > 20
-        above += [[]] * (spacious and bool(above))
+        above += gap_if(spacious and above)
         room = height and max(height - len(above), _LOWEST_PLOT)
         if room and len(below) <= (room - 18) // 2:
             room -= len(below)
-        body = self._body(page, width, room, spacious) + [[]] * (height is None and bool(below))
+        body = self._body(page, width, room, spacious) + gap_if(height is None and below)
         return [fit(line, width) for line in above + body + below]
 
     def _body(self, page: Page, width: int, room: int | None, spacious: bool) -> list[Line]:
@@ -112,7 +112,7 @@ class Painter:
         bottom = self._texts(page, after, rest if side else width, None, False)
         if side:
             top, bottom = beside([top, [[], *bottom]], [side, rest], _GUTTER), []
-        top += [[]] * (spacious and bool(top))
+        top += gap_if(spacious and top)
         left = room and room - len(top)
         if left and left - len(bottom) > _LOWEST_PLOT:  # or else the words go below the fold
             left -= len(bottom)
@@ -144,7 +144,7 @@ class Painter:
                 above = len(lines) + (spacious and bool(lines))
                 share = room and max(room - taken, (room - above) * 2 // 3)
                 block = self._figure(page, figure, width, share)
-            lines += [[]] * (spacious and bool(lines and block)) + block
+            lines += gap_if(spacious and lines and block) + block
         return lines
 
     def _plots(self, page: Page, plots: list[Plot], width: int, room: int | None) -> list[Line]:
@@ -156,7 +156,7 @@ class Painter:
         lines: list[Line] = []
         for start in range(0, len(plots), across):
             row = [self._figure(page, plot, each, height) for plot in plots[start : start + across]]
-            lines += [[]] * (room is None and bool(lines)) + beside(row, [each] * len(row))
+            lines += gap_if(room is None and lines) + beside(row, [each] * len(row))
         return lines
 
     def _figure(self, page: Page, figure: Figure, width: int, height: int | None) -> list[Line]:
@@ -184,9 +184,8 @@ class Painter:
                 return charts.draw_strips(figure, width, tall, look)
 
 
-def _headline(first: str, rest: str, width: int, look: Look) -> list[Line]:
-    """The first sentence stands out."""
-    lines, bold = wrap(first + rest, width), len(" ".join(first.split()))
+def _headline(sentences: tuple[str, ...], width: int, look: Look) -> list[Line]:
+    lines, bold = wrap(" ".join(sentences), width), len(" ".join(sentences[0].split()))
     for line in lines:
         text = line[0].text
         line[:] = [

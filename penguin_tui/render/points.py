@@ -6,7 +6,7 @@ from penguin_tui import words
 from penguin_tui.render.axis import axis_over
 from penguin_tui.render.canvas import Canvas, Key, Mark
 from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, Look
-from penguin_tui.report import Classes, Floats, Ints, Mask, Ramp
+from penguin_tui.results.figures import Classes, Floats, Ints, Mask, Ramp
 
 _OWNS_CELL = 0.95
 """The share of a cell that a class needs to stand there alone, rare classes counting for more."""

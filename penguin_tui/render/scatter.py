@@ -20,7 +20,7 @@ from penguin_tui.render.lines import (
 )
 from penguin_tui.render.look import LEVELS, Look
 from penguin_tui.render.points import Points, colour_keys, tally
-from penguin_tui.report import Classes, Facets, Ints, PairPlot, Ramp, Regions, Scatter
+from penguin_tui.results.figures import Classes, Facets, Ints, PairPlot, Ramp, Regions, Scatter
 
 _MOST_MARGINS = 4
 _PAIR_CELL = (16, 4)

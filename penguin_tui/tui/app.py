@@ -7,115 +7,135 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from textual import events
-from textual.app import App, ComposeResult
-from textual.driver import Driver
+from textual.app import ComposeResult
 
 from penguin_tui import words
-from penguin_tui.errors import PenguinError, describe_crash
+from penguin_tui.data.table import Table
+from penguin_tui.errors import PenguinError
+from penguin_tui.jobs.runner import Runner
 from penguin_tui.render.look import look_for
-from penguin_tui.runner import Runner
-from penguin_tui.spec import Source
-from penguin_tui.table.table import Table
-from penguin_tui.tui import actions, composition
-from penguin_tui.tui.background import Background
-from penguin_tui.tui.commands import command_for
-from penguin_tui.tui.dialogs import Dialog
-from penguin_tui.tui.opening import Opening
-from penguin_tui.tui.panes import Pane
-from penguin_tui.tui.panes.data import DataPane
-from penguin_tui.tui.panes.model import ModelPane
-from penguin_tui.tui.panes.results import ResultsPane
-from penguin_tui.tui.panes.summary import SummaryPane
-from penguin_tui.tui.store import Store, Stored
-from penguin_tui.tui.surface import Surface
-from penguin_tui.tui.tour import Tour
-from penguin_tui.tui.workspace import PaneName, Workspace
+from penguin_tui.spec.commands import Output
+from penguin_tui.spec.options import taken
+from penguin_tui.spec.source import Source
+from penguin_tui.tui import actions, composition  # noqa: F401 (the actions declare the commands)
+from penguin_tui.tui.commands import command_for, parts_needed
+from penguin_tui.tui.exports import Exports
+from penguin_tui.tui.kit.background import Background, Slot
+from penguin_tui.tui.kit.overlay import Overlay
+from penguin_tui.tui.kit.surface import Surface
+from penguin_tui.tui.kit.textual_hooks import TerminalApp
+from penguin_tui.tui.opening import Opened, first_rows, load_workspace
+from penguin_tui.tui.panes.group import Panes
+from penguin_tui.tui.runs import Runs
+from penguin_tui.tui.shaping import Shaping
+from penguin_tui.tui.state.stored import Choices
+from penguin_tui.tui.tour.lessons import Guide
 
 _SECONDS_TO_END = 1.5
+_SMALL_CELLS = 100_000
 
 
-class Workbench(App[None]):
+class Workbench(TerminalApp):
     CSS_PATH = "app.tcss"
     ENABLE_COMMAND_PALETTE = False
-    workspace: Workspace
-    store: Store
 
     def __init__(
         self, runner: Runner, data: Source | Table, options: dict[str, Any], tour: bool = False
     ) -> None:
         super().__init__(ansi_color=True)
-        self.runner = runner
-        self.look = look_for(self.console, options.pop("theme", None), options.pop("ascii", False))
-        self.background = Background(self.soon, self.complain)
+        output = Output(**taken(Output, options))
+        self.runner, self.overlay, self.guide, self.shell = runner, Overlay(), Guide(), self
+        self.look = look_for(self.console, output.theme, output.ascii)
+        self.background = Background(self.soon, self.overlay.complain)
+        self.exports = Exports(runner, self.background, self.overlay)
         self.surfaces = {name: Surface(name) for name in composition.SURFACES}
-        self.dialog: Dialog | None = None
-        self.tour: Tour | None = None
-        self.notice, self.notice_is_warning = "", False
-        self.failure = ""
-        """Why the workbench had to end, for the shell."""
-        self._waiting_keys: deque[str] = deque()
+        self._waiting_keys: deque[str] = deque(["L"] if tour else [])
         self._redraw_due = self._started = False
-        self._saved: Stored | None = None
-        self._opening = Opening(self, data, options, tour)
-
-    def get_driver_class(self) -> type[Driver]:
-        if sys.platform == "win32":
-            return super().get_driver_class()
-        from penguin_tui.tui.driver import HangUpAwareDriver
-
-        return HangUpAwareDriver
+        self._load = partial(load_workspace, data, options, output.fresh or tour, self.warn_soon)
+        # A small table is read before the screen starts, so that a mistake goes to the shell.
+        self._take(first_rows(data) or self._load())
 
     def compose(self) -> ComposeResult:
         self.redraw()
         yield from self.surfaces.values()
 
     def on_mount(self) -> None:
-        self.runner.connect(self.soon, lambda cause: self.tell(words.sentence(cause), warning=True))
+        self.runner.connect(self.soon, lambda cause: self.overlay.warn(words.sentence(cause)))
         if sys.platform != "win32" and not self.is_headless:
             for number in (signal.SIGHUP, signal.SIGTERM, signal.SIGINT):
                 asyncio.get_running_loop().add_signal_handler(number, self._end_on, number)
         self._started = True
-        self.soon(self._opening.finish)
+        if self.workspace.loading:
+            self.soon(Slot(self.background, "loading").start, self._load_rest, self._on_loaded)
+        else:
+            self.soon(self.runner.use, self.workspace.subset.stages[0].table)
+
+    def _load_rest(self) -> Opened | str:
+        try:
+            return self._load()
+        except PenguinError as error:
+            return str(error)
+        except MemoryError:
+            return "the table does not fit in memory; read part of it with --sample N"
+
+    def _on_loaded(self, outcome: Opened | str) -> None:
+        if isinstance(outcome, str):
+            self.failure = outcome
+            self.exit()
+            return
+        before, after = self.workspace, outcome.workspace
+        after.row, after.column, after.focus = before.row, before.column, before.focus
+        self.show(outcome)
+
+    def show(self, opened: Opened) -> None:
+        self.store.flush()
+        self.exports.cancel()
+        self._take(opened)
+        self.runner.use(self.workspace.subset.stages[0].table)
+
+    def _take(self, opened: Opened) -> None:
+        self.workspace, self.store, notice = opened
+        self.background.inline = self.workspace.table.frame.size <= _SMALL_CELLS
+        self.panes = Panes(self.workspace, self.background)
+        self.shaping = Shaping(self.workspace, self.background)
+        self.runs = Runs(self.workspace, self.runner, self.panes.results, self.overlay)
+        self.guide.tour = None
+        if not (self.overlay.notice and self.overlay.is_warning):
+            self.overlay.tell(notice)
+
+    def end(self) -> None:
+        self.runner.close()
+        self.exit()
 
     def _end_on(self, number: int) -> None:
         self.runner.close()
-        if number == signal.SIGHUP and not os.isatty(0):  # nothing is left to restore
-            self.store.flush()
-            os._exit(128 + number)
-        # A stalled terminal must not keep the process alive.
-        last_resort = threading.Timer(_SECONDS_TO_END, os._exit, [128 + number])
+        # A stalled terminal or disk must not keep the process alive.
+        last_resort = threading.Timer(_SECONDS_TO_END, self.leave_at_once, [128 + number])
         last_resort.daemon = True
         last_resort.start()
+        if number == signal.SIGHUP and not os.isatty(0):  # nothing is left to restore
+            self.finish_writing()
+            self.leave_at_once(128 + number)
         self.exit(return_code=128 + number)
 
-    def _set_pointer_shape(self, shape: str) -> None:
-        """There is no mouse, and plain consoles print this sequence as text."""
+    def finish_writing(self) -> None:
+        self.store.flush()
+        self.exports.abandon(_SECONDS_TO_END / 2)
 
-    def _fatal_error(self) -> None:
-        """Textual's own report would print local variables, and so cells of the table."""
-        self.failure = describe_crash(self._exception or RuntimeError())
-        self._close_messages_no_wait()
-
-    def show(self, workspace: Workspace, store: Store) -> None:
-        """Take up a workspace, with fresh panes."""
-        self.workspace, self.store = workspace, store
-        self.data, self.form = DataPane(), ModelPane()
-        self.summary, self.results = SummaryPane(), ResultsPane()
-        self.panes: dict[PaneName, Pane] = {
-            "data": self.data, "summary": self.summary, "model": self.form, "results": self.results,
-        }  # fmt: skip
-        self._saved = self._stored()
+    def leave_at_once(self, status: int) -> None:
+        self.exports.abandon(0)
+        os._exit(status)
 
     async def on_event(self, event: events.Event) -> None:
         # Keys are taken here, in order, rather than bubbling through widgets' queues.
         if isinstance(event, events.Key):
             self._guarded(self._take_key, event.character if event.is_printable else event.key)
         elif isinstance(event, events.Paste):
-            for character in words.inert(event.text.strip()[:2000]) if self.dialog else "":
+            for character in words.inert(event.text.strip()[:2000]) if self.overlay.dialog else "":
                 self._guarded(self._take_key, character)
         elif not isinstance(event, events.AppBlur | events.AppFocus):
             await super().on_event(event)
@@ -123,23 +143,19 @@ class Workbench(App[None]):
     def on_resize(self) -> None:
         self._redraw_soon()
 
+    def call(self, function: Callable[..., Any]) -> Any:
+        return function(**{name: getattr(self, name) for name in parts_needed(function)})
+
     def press(self, key: str) -> None:
-        self.notice = ""
-        dialog = self.dialog
-        if dialog and key in ("escape", "ctrl+c"):
-            self.dialog = None
-        elif dialog:
-            try:
-                dialog.press(key)
-            finally:
-                if dialog.closed and self.dialog is dialog:
-                    self.dialog = None
+        self.overlay.tell("")
+        if self.overlay.dialog:
+            self.overlay.press(self.overlay.dialog, key)
         elif command := command_for(self, key):
-            command.run(self)
+            self.call(command.run)
 
     def _take_key(self, key: str) -> None:
         """A key that would act on rows that are still on their way waits for them, in order."""
-        command = None if self.dialog else command_for(self, key)
+        command = None if self.overlay.dialog else command_for(self, key)
         if key == "ctrl+c" or (command and command.instant and not self._waiting_keys):
             self.press(key)
         else:
@@ -147,30 +163,37 @@ class Workbench(App[None]):
 
     def soon(self, call: Callable[..., object], *arguments: object) -> None:
         """From any thread: make a call on the screen's thread, and draw what it changes."""
+        self.post_message(events.Callback(lambda: self._guarded(call, *arguments)))
+
+    def warn_soon(self, notice: str) -> None:
         if self._started:
-            self.post_message(events.Callback(lambda: self._guarded(call, *arguments)))
+            self.soon(self.overlay.warn, notice)
         else:
-            call(*arguments)
-
-    def tell(self, notice: str, warning: bool = False) -> None:
-        self.notice, self.notice_is_warning = notice, warning
-
-    def complain(self, error: Exception) -> None:
-        message = str(error) if isinstance(error, PenguinError) else describe_crash(error)
-        self.tell(words.sentence(message), warning=True)
+            self.overlay.warn(notice)
 
     def _guarded(self, call: Callable[..., object], *arguments: object) -> None:
         self._attempt(call, *arguments)
-        while self._waiting_keys and self.workspace.has_its_rows:
+        while self._waiting_keys and not (self.workspace.loading or self.shaping.busy):
             self._attempt(self.press, self._waiting_keys.popleft())
         self._redraw_soon()
 
     def _attempt(self, call: Callable[..., object], *arguments: object) -> None:
-        try:
-            call(*arguments)
-            actions.settle(self)
-        except Exception as error:  # not even a fault of ours should cost the user their place
-            self.complain(error)
+        for each in (partial(call, *arguments), self._settle):
+            try:
+                each()
+            except Exception as error:  # not even a fault of ours should cost the user their place
+                self.overlay.complain(error)
+
+    def _settle(self) -> None:
+        """Start whatever the workspace now calls for: a sort, a run and a save."""
+        workspace, tour = self.workspace, self.guide.tour
+        self.shaping.settle()
+        self.runs.settle()
+        if tour:
+            tour.observe(workspace)
+        own = Choices(workspace.settings, workspace.subset.steps, workspace.arrangement)
+        runs, workspace.history.unsaved = workspace.history.unsaved, []
+        self.store.save(tour.before if tour else own, runs)
 
     def _redraw_soon(self) -> None:
         """Keys that are already waiting come first, so a held key costs one frame, not many."""
@@ -180,32 +203,18 @@ class Workbench(App[None]):
 
     def redraw(self) -> None:
         self._redraw_due = False
+        composition.start_work(self, self.size)
         drawn = composition.compose(self, self.size)
         for name, surface in self.surfaces.items():
             place, lines = drawn.get(name, (None, []))
             surface.show(place, lines, self.look)
-        self.save()
-
-    def _stored(self) -> Stored:
-        workspace = self.workspace
-        experiment, arrangement = (
-            self.tour.before if self.tour else (workspace.experiment, workspace.arrangement)
-        )
-        return Stored(
-            replace(experiment, action="train"),
-            arrangement,
-            workspace.kinds,
-            workspace.history.runs,
-        )
-
-    def save(self) -> None:
-        if not self.workspace.loading and (stored := self._stored()) != self._saved:
-            self._saved = stored
-            self.store.save(stored)
 
     @property
     def settled(self) -> bool:
         """Whether the screen shows everything that has been asked for."""
         return not (
-            self._redraw_due or self.runner.busy or self.background.busy or self.workspace.loading
+            self._redraw_due
+            or self.runner.busy
+            or self.background.at_work
+            or self.workspace.loading
         )

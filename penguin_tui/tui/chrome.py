@@ -1,26 +1,32 @@
 """What surrounds the panes: the status line, their titles, and the footer."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from penguin_tui import words
 from penguin_tui.render.lines import Line, block_width, clip, span, width_of
 from penguin_tui.render.look import Look
-from penguin_tui.tui.workspace import Workspace
+from penguin_tui.tui.state.workspace import Workspace
 
 
-def status_line(workspace: Workspace, width: int, look: Look) -> Line:
-    table, where = workspace.table, workspace.experiment.where
-    at_work = workspace.background.at_work
+def status_line(
+    workspace: Workspace, exporting: Sequence[Path], doing: str, width: int, look: Look
+) -> Line:
+    """`doing` names any work in hand other than a run."""
+    if exporting:
+        doing = f"writing {exporting[0].name}"
+    table, where = workspace.table, workspace.filters
     rows = words.count(len(table), "row")
     if workspace.loading:
         rows = "first rows only"
-    elif where and "filtering" not in at_work:
+    elif where:
         rows = f"{len(workspace.subset):,} of {rows}"
-    state = f"{at_work[0].split()[0]}…" if at_work else "ready"
+    state = clip(doing, width // 3) + "…" if doing else "ready"
     if workspace.progress:
-        state = clip(f"{workspace.progress}…", width // 3) + " esc cancels"
+        running = clip(f"{workspace.progress}…", width // 3) + " esc cancels"
+        state = f"{state} {running}" if exporting else running
     name = clip(table.name, width // 3)
-    notes = f" · {words.count(len(table.notes), 'note')} (i)" * bool(table.notes)
+    notes = f" · {words.count(len(table.notes), 'note')} (i)" if table.notes else ""
     room = width - width_of(f" {name} · {rows} · {notes}  {state} ")
     filters = " & ".join(where) or "no filter"
     if len(where) > 1 and width_of(filters) > room:
@@ -29,7 +35,7 @@ def status_line(workspace: Workspace, width: int, look: Look) -> Line:
         span(f" {name}", look.strong),
         span(f" · {rows} · ", look.quiet),
         span(clip(filters, room), look.accent if where else look.quiet),
-        span(notes * (room > 0), look.quiet),
+        span(notes if room > 0 else "", look.quiet),
     ]
     gap = " " * max(width - block_width([line]) - width_of(state) - 1, 1)
     return [*line, span(gap + state, look.quiet if state == "ready" else look.accent)]
@@ -61,7 +67,7 @@ def pane_title(
     for tab in tabs[first:last]:
         shown = [span(f" {tab} ", chosen)] if active else [span(" "), span(tab, chosen), span(" ")]
         title += shown if tab == current else [span(f" {tab} ", look.quiet)]
-    return [*title, span("›" * (last < len(tabs)), look.quiet)]
+    return [*title, span("›" if last < len(tabs) else "", look.quiet)]
 
 
 def footer(hints: Sequence[tuple[str, str, int]], width: int, look: Look) -> Line:

@@ -1,17 +1,20 @@
-"""The list of commands. Keys, the footer, the palette, help and the manual all come from it."""
+"""The list of commands. Keys, the footer, the palette, help and the manual all come from it.
 
+A command's function names the parts of the screen that it needs as its parameters, and gets no
+others: `workspace`, `panes`, `overlay`, `shaping`, `runs`, `exports`, `guide`, `runner`,
+`background` and `shell`.
+"""
+
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from functools import lru_cache
+from typing import Any, Protocol, TypeVar
 
-from penguin_tui.tui.workspace import PaneName
+from penguin_tui.render.look import Look
+from penguin_tui.tui.opening import Opened
+from penguin_tui.tui.state.workspace import PANES, PaneName, Workspace
 
-if TYPE_CHECKING:
-    from penguin_tui.tui.app import Workbench
-
-PANES: tuple[PaneName, ...] = ("data", "summary", "model", "results")
-TABLE_PANES: tuple[PaneName, ...] = ("data", "summary")
-MODEL_PANES: tuple[PaneName, ...] = ("model", "results")
 GROUPS = (
     "Models",
     "Plots and views",
@@ -23,19 +26,19 @@ GROUPS = (
     "Getting around",
 )
 _KEY_NAMES = {" ": "space", "escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→"}
-Action = TypeVar("Action", bound="Callable[[Workbench], None]")
+Handler = TypeVar("Handler", bound=Callable[..., None])
 
 
 @dataclass(frozen=True)
 class Hint:
     """A command's place in the footer. Where room is short, the highest rank goes first."""
 
-    word: "str | Callable[[Workbench], str]"
+    word: str | Callable[..., str]
     """An empty word hides it for now."""
     rank: int
     panes: tuple[PaneName, ...] = PANES
     keys: str = ""
-    """In place of the command's first key."""
+    """These stand in place of the command's first key."""
     in_form: bool = False
     """Whether the Model pane lists it too."""
 
@@ -45,11 +48,11 @@ class Command:
     group: str
     title: str
     keys: tuple[str, ...]
-    run: "Callable[[Workbench], None]"
+    run: Callable[..., None]
     panes: tuple[PaneName, ...]
     """Where its keys work. The palette offers it anywhere."""
     hint: Hint | None
-    when: "Callable[[Workbench], object]"
+    when: Callable[..., object]
     instant: bool
     """Whether it works while a file is still loading. Other keys wait their turn."""
 
@@ -57,8 +60,28 @@ class Command:
     def key_names(self) -> list[str]:
         return [_KEY_NAMES.get(key, key) for key in self.keys]
 
-    def applies(self, app: "Workbench") -> bool:
-        return app.workspace.focus in self.panes and bool(self.when(app))
+    def applies(self, shell: "Shell") -> bool:
+        return shell.workspace.focus in self.panes and bool(shell.call(self.when))
+
+
+class Shell(Protocol):
+    """What only the application as a whole can do."""
+
+    workspace: Workspace
+    look: Look
+
+    def call(self, function: Callable[..., Any]) -> Any:
+        """Call a function with the parts of the screen that its parameters name."""
+
+    def copy_to_clipboard(self, text: str) -> None: ...
+
+    def show(self, opened: Opened) -> None:
+        """Turn to another table's workspace."""
+
+    def warn_soon(self, notice: str) -> None:
+        """Show a warning. Any thread may call this."""
+
+    def end(self) -> None: ...
 
 
 COMMANDS: list[Command] = []
@@ -70,10 +93,10 @@ def command(
     *keys: str,
     panes: tuple[PaneName, ...] = PANES,
     hint: Hint | None = None,
-    when: "Callable[[Workbench], object]" = lambda app: True,
+    when: Callable[..., object] = lambda: True,
     instant: bool = False,
-) -> Callable[[Action], Action]:
-    def declare(run: Action) -> Action:
+) -> Callable[[Handler], Handler]:
+    def declare(run: Handler) -> Handler:
         COMMANDS.append(Command(group, title, keys, run, panes, hint, when, instant))
         return run
 
@@ -84,5 +107,10 @@ def grouped() -> dict[str, list[Command]]:
     return {group: [each for each in COMMANDS if each.group == group] for group in GROUPS}
 
 
-def command_for(app: "Workbench", key: str) -> Command | None:
-    return next((each for each in COMMANDS if key in each.keys and each.applies(app)), None)
+def command_for(shell: Shell, key: str) -> Command | None:
+    return next((each for each in COMMANDS if key in each.keys and each.applies(shell)), None)
+
+
+@lru_cache(maxsize=512)
+def parts_needed(function: Callable[..., Any]) -> tuple[str, ...]:
+    return tuple(inspect.signature(function).parameters)

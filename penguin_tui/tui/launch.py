@@ -7,11 +7,13 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from penguin_tui.errors import PenguinError
-from penguin_tui.runner import Runner
-from penguin_tui.spec import Source
+from penguin_tui.jobs.runner import Runner
+from penguin_tui.spec.commands import Machines
+from penguin_tui.spec.options import taken
+from penguin_tui.spec.source import Source
 
 if TYPE_CHECKING:
-    from penguin_tui.table.table import Table
+    from penguin_tui.data.table import Table
 
 _NO_TERMINAL = (
     "the workbench needs a terminal. Over SSH use 'ssh -t HOST penguin-tui'; "
@@ -22,7 +24,7 @@ _NO_TERMINAL = (
 def launch(data: "Source | Table", options: dict[str, Any], tour: bool = False) -> int:
     """Run the workbench until the user quits, and return the exit status."""
     keyboard = _keyboard(piped=isinstance(data, Source) and data.path == "-")
-    runner = Runner(options.pop("jobs", None), options.pop("dask", None))
+    runner = Runner(**taken(Machines, options))
     try:
         os.environ.setdefault("ESCDELAY", "40")
         # Plain keys are enough, and a dropped line could not switch the richer protocol off.
@@ -40,7 +42,7 @@ def launch(data: "Source | Table", options: dict[str, Any], tour: bool = False) 
             try:
                 app.run(mouse=False)
             finally:
-                app.store.flush()
+                app.finish_writing()
         if app.failure:
             raise PenguinError(app.failure)
         return app.return_code or 0

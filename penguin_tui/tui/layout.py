@@ -2,7 +2,7 @@
 
 from textual.geometry import Region
 
-from penguin_tui.tui.workspace import PaneName
+from penguin_tui.tui.state.workspace import PaneName
 
 SMALLEST = (60, 16)
 _ALL_FOUR = (110, 30)

@@ -1,134 +1,111 @@
-"""Opening a table: its first rows at once, then all of it, then its stored workspace."""
+"""Opening a table: its first rows at once, then all of it with its stored workspace."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple, cast
 
 from penguin_tui import words
+from penguin_tui.data.filters import parse_condition
+from penguin_tui.data.formats.unpack import file_digest
+from penguin_tui.data.read import preview, read_table
+from penguin_tui.data.requests import settings_for, starting_settings
+from penguin_tui.data.roles import check_columns, suggested_target
+from penguin_tui.data.steps import Filter, with_kinds
+from penguin_tui.data.subset import Subset
+from penguin_tui.data.table import Table
 from penguin_tui.errors import PenguinError
-from penguin_tui.spec import Source
-from penguin_tui.table.filters import parse_filter
-from penguin_tui.table.read import preview, read_table, with_kind
-from penguin_tui.table.request import check_fit, experiment_for
-from penguin_tui.table.table import Table
+from penguin_tui.spec.columns import Kind
+from penguin_tui.spec.options import taken
+from penguin_tui.spec.requests import REQUESTS, StepOptions
+from penguin_tui.spec.settings import Settings
+from penguin_tui.spec.source import Source
 from penguin_tui.tui.form.fields import with_target
-from penguin_tui.tui.history import History
-from penguin_tui.tui.store import Store, Stored, data_digest
-from penguin_tui.tui.workspace import Arrangement, Workspace, opening_experiment
-
-if TYPE_CHECKING:
-    from penguin_tui.tui.app import Workbench
+from penguin_tui.tui.state.history import History, Run
+from penguin_tui.tui.state.store import Store, data_digest, store_path
+from penguin_tui.tui.state.stored import Choices
+from penguin_tui.tui.state.workspace import Arrangement, Workspace
 
 _LARGE_BYTES = 5_000_000
 _PREVIEW_ROWS = 200
 
 
-class Opening:
-    """The first table. A small one is read before the screen, so a mistake goes to the shell."""
-
-    def __init__(
-        self, app: "Workbench", data: Source | Table, options: dict[str, Any], tour: bool
-    ) -> None:
-        self.app, self.data, self.options, self.tour = app, data, options, tour
-        self.fresh = options.pop("fresh", False) or tour
-        head = (
-            preview(data, _PREVIEW_ROWS) if isinstance(data, Source) and _is_large(data) else None
-        )
-        if head is None:
-            take_up(app, *read(data), options, self.fresh)
-        else:
-            experiment = replace(opening_experiment(head), features=None)
-            workspace = Workspace(head, experiment, app.background, loading=True)
-            app.show(workspace, Store(None, app.tell))
-
-    def finish(self) -> None:
-        if self.app.workspace.loading:
-            self.app.background.start("loading", self._read_whole, self._loaded)
-        else:
-            self._begin()
-
-    def _read_whole(self) -> tuple[Table, str] | PenguinError:
-        try:
-            return read(self.data)
-        except PenguinError as error:
-            return error
-        except MemoryError:
-            return PenguinError("the table does not fit in memory; read part of it with --sample N")
-
-    def _loaded(self, outcome: tuple[Table, str] | PenguinError) -> None:
-        app, before = self.app, self.app.workspace
-        try:
-            if isinstance(outcome, PenguinError):
-                raise outcome
-            take_up(app, *outcome, self.options, self.fresh)
-        except PenguinError as error:
-            app.failure = str(error)
-            app.exit()
-            return
-        app.workspace.row, app.workspace.column = before.row, before.column
-        app.workspace.focus = before.focus
-        self._begin()
-
-    def _begin(self) -> None:
-        self.app.runner.use(self.app.workspace.table)
-        if self.tour:
-            self.app.press("L")
+class Opened(NamedTuple):
+    workspace: Workspace
+    store: Store
+    notice: str
 
 
-def _is_large(source: Source) -> bool:
-    path = source.path or ""
-    return os.path.isfile(path) and Path(path).stat().st_size > _LARGE_BYTES
+def first_rows(data: Source | Table) -> Opened | None:
+    """A large file's first rows, to show while the rest loads."""
+    path = data.path if isinstance(data, Source) else None
+    if not (path and os.path.isfile(path) and os.path.getsize(path) > _LARGE_BYTES):
+        return None
+    if (head := preview(cast(Source, data), _PREVIEW_ROWS)) is None:
+        return None
+    workspace = Workspace(Subset.of(head), _opening_settings(head), Arrangement(), History(), True)
+    return Opened(workspace, Store(None, print), "")
 
 
-def read(data: Source | Table) -> tuple[Table, str]:
-    """The table and a digest of its data."""
-    table = read_table(data) if isinstance(data, Source) else data
-    return table, data_digest(table.source)
-
-
-def take_up(
-    app: "Workbench", table: Table, digest: str, options: Mapping[str, Any], fresh: bool
-) -> None:
-    app.tell("")
-    store = Store(table.source, lambda notice: app.soon(app.tell, notice, True))
-    stored = None if fresh else store.load()
-    experiment = opening_experiment(table)
-    restored = Stored(experiment, Arrangement(colour=experiment.target))
-    notice = " ".join(table.notes[:2]) + " Press i for the rest." * (len(table.notes) > 2)
+def load_workspace(
+    data: Source | Table, options: Mapping[str, Any], fresh: bool, warn: Callable[[str], object]
+) -> Opened:
+    """Read the table and restore its workspace. The options override what was stored."""
+    options, kinds = dict(options), data.kinds if isinstance(data, Source) else ()
+    as_read = read_table(replace(data, kinds=())) if isinstance(data, Source) else data
+    store, subset = (
+        Store(store_path(as_read.source), warn),
+        Subset.of(as_read, with_kinds((), kinds)),
+    )
+    stored, runs = store.load(as_read, fresh)
+    history = _history(as_read, runs)
+    settings = _opening_settings(subset.table)
+    arrangement, notes = Arrangement(colour=settings.train.target), subset.table.notes
+    notice = " ".join([*notes[:2], "Press i for the rest."] if len(notes) > 2 else notes)
     if stored:
-        runs = words.count(len(stored.history), "run")
+        kept = words.count(len(history.runs), "run")
         try:
-            table, restored = _restored(table, stored), stored
+            subset = _restored(subset, stored, kinds)
+            settings, arrangement = stored.settings, stored.arrangement
             notice = (
-                f"Your workspace is back, with {runs} in the history (H). --fresh starts clean."
+                f"Your workspace is back, with {kept} in the history (H). --fresh starts clean."
             )
         except PenguinError:
-            restored = replace(restored, history=stored.history)
-            notice = f"The stored settings no longer fit this file. The history (H) keeps {runs}."
-    experiment, arrangement = restored.experiment, restored.arrangement
+            notice = f"The stored settings no longer fit this file. The history (H) keeps {kept}."
+    table = subset.table
+    if "where" in options:
+        typed = StepOptions(**taken(StepOptions, options)).where
+        filters = [Filter(str(parse_condition(table, text))) for text in typed]
+        subset = subset.with_steps(
+            [*(s for s in subset.steps if not isinstance(s, Filter)), *filters]
+        )
     if options.get("target"):
-        experiment = with_target(table, experiment, table.column(options["target"]).name)
-        arrangement = replace(arrangement, colour=experiment.target)
-    experiment = experiment_for(table, "train", options, experiment)
-    experiment = replace(
-        experiment, where=tuple(str(parse_filter(table, w)) for w in experiment.where)
-    )
-    history = History(restored.history, digest)
-    app.show(
-        Workspace(table, experiment, app.background, arrangement, history, restored.kinds), store
-    )
-    if not app.notice:
-        app.tell(notice)
+        target = table.column(str(options["target"])).name
+        settings = settings.with_request(with_target(table, settings.train, target))
+        arrangement = replace(arrangement, colour=target)
+    settings = settings_for(table, options, settings)
+    return Opened(Workspace(subset, settings, arrangement, history), store, notice)
 
 
-def _restored(table: Table, stored: Stored) -> Table:
-    """The table with the stored kinds; an error if the stored settings name what it lacks."""
-    by_option = dict(table.source.kinds if table.source else ())
-    for name, kind in stored.kinds:
-        table = table if name in by_option else with_kind(table, name, kind)
-    check_fit(table, stored.experiment)
+def _opening_settings(table: Table) -> Settings:
+    """The starting settings, with a suggested target where the table brings none."""
+    settings = starting_settings(table)
+    return settings.with_values(target=settings.train.target or suggested_target(table))
+
+
+def _history(table: Table, runs: list[Run]) -> History:
+    paths = {run.test_file for run in runs}
+    history = History(data_digest(table.source), {path: file_digest(path or "") for path in paths})
+    for run in runs:
+        history.add(run)
+    return history
+
+
+def _restored(subset: Subset, stored: Choices, kinds: Iterable[tuple[str, Kind]]) -> Subset:
+    """The table after the stored steps, or an error if the choices name what it lacks."""
+    subset = subset.with_steps(with_kinds(stored.steps, kinds))
+    for action in REQUESTS:
+        check_columns(subset.table, stored.settings.request(action))
     for name in (*filter(None, [stored.arrangement.colour]), *stored.arrangement.axes):
-        table.column(name)
-    return table
+        subset.table.column(name)
+    return subset

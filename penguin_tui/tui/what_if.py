@@ -1,21 +1,20 @@
 """Type one row's values and watch the prediction change."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from penguin_tui import words
+from penguin_tui.data.roles import features_of
 from penguin_tui.errors import SettingError
+from penguin_tui.jobs.runner import Job, Runner
 from penguin_tui.render.lines import Line, beside, left, span, width_of, window
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
-from penguin_tui.report import Figure, Prose
-from penguin_tui.runner import Job, Runner
-from penguin_tui.table.roles import features_of
-from penguin_tui.table.table import cell_text
-from penguin_tui.tui.dialogs import Dialog, Editor
-from penguin_tui.tui.panes import within
-from penguin_tui.tui.workspace import Workspace
+from penguin_tui.results.figures import Figure, Prose
+from penguin_tui.results.values import cell_text
+from penguin_tui.tui.kit.cursor import within
+from penguin_tui.tui.kit.dialogs import Dialog
+from penguin_tui.tui.kit.editor import Editor
+from penguin_tui.tui.state.workspace import Workspace
 
 _RESULT_LINES = 9
 
@@ -26,8 +25,8 @@ class WhatIf(Dialog):
 
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
         self.runner, self.table = runner, workspace.table
-        self.experiment = replace(workspace.experiment, action="train")
-        self.names = features_of(self.table, self.experiment)
+        self.request, self.steps = workspace.settings.train, workspace.subset.steps
+        self.names = features_of(self.table, self.request)
         if not self.names:
             raise SettingError("choose some features first")
         position, frame = workspace.cursor_position, workspace.shown.table.frame
@@ -35,7 +34,7 @@ class WhatIf(Dialog):
             name: Editor("" if position is None else cell_text(frame[name].iat[position]), True)
             for name in self.names
         }
-        self.title = f"What if · {self.experiment.short_label}"
+        self.title = f"What if · {self.request.short_label}"
         if position is not None:
             self.title += f" · from row {workspace.row_numbers(np.array(position))}"
         self.cursor = 0
@@ -50,7 +49,8 @@ class WhatIf(Dialog):
             show((Prose((words.sentence(message),), "warning"),))
 
         typed = {name: editor.text for name, editor in self.values.items()}
-        self.runner.submit(Job("what if", "what_if", (self.experiment, typed), show, fail))
+        function = "learn.saved.what_if.what_if"
+        self.runner.submit(Job("what if", function, self.steps, (self.request, typed), show, fail))
 
     def press(self, key: str) -> None:
         name = self.names[self.cursor]
@@ -91,7 +91,7 @@ class WhatIf(Dialog):
             )
             form.append([label, *(editor.draw(12, look) if chosen else value)])
         rest = width - labels - 16
-        result = Painter(look).page(Page("", self.figures), rest) + [[]] * _RESULT_LINES
+        result = Painter(look).page(Page((), self.figures), rest) + [[]] * _RESULT_LINES
         return beside(
             [form, result[: min(height, max(len(form), _RESULT_LINES))]], [labels + 14, rest]
         )

@@ -16,10 +16,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
-from penguin_tui.learn.parallel import workers
-from penguin_tui.learn.run import run
-from penguin_tui.spec import Experiment
-from penguin_tui.table.read import from_frame
+from penguin_tui.data.read import from_frame
+from penguin_tui.jobs.parallel import workers
+from tests.learn.tables import run_table
 
 TRUTH_ROWS = 400_000
 
@@ -180,7 +179,7 @@ def main():
             truth, trials = best_possible(problem), []
             for seed in range(options.first_seed, options.first_seed + options.seeds):
                 table = simulate(name, options.rows, seed)
-                data = run(table, Experiment("compare", "y")).data
+                data = run_table(table, "compare", target="y").to_json()
                 ceiling, best = data["ceiling"], data["leaderboard"][0]
                 trials.append((truth, ceiling["low"], ceiling["high"]))
                 verdicts[

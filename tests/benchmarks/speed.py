@@ -33,7 +33,7 @@ SEARCH += [
 IMPORTS = """
 import importlib, plotext, penguin_tui.cli.printed
 import sklearn.linear_model, sklearn.tree, sklearn.cluster
-for name in ("run", "train", "search", "cluster"):
+for name in ("run", "train.action", "search.action", "cluster.action"):
     importlib.import_module(f"penguin_tui.learn.{name}")
 """
 

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 import penguin_tui as pt
+from penguin_tui.data.subset import Subset
 from penguin_tui.export.command import command_line
 from tests.benchmarks import tables
 from tests.benchmarks.speed import ours, peak_megabytes
@@ -83,7 +84,7 @@ def timed(work):
 def arguments_of(table, command, options):
     renamed = {"color": "colour", "view": "views"}
     spelled = {renamed.get(k, k): [v] if k == "view" else v for k, v in options.items()}
-    return shlex.split(command_line(table, command, spelled))[1:]
+    return shlex.split(command_line(Subset.of(table), command, spelled))[1:]
 
 
 def settle(session):

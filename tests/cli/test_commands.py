@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from penguin_tui import __version__
-from penguin_tui.options import SUBCOMMANDS
+from penguin_tui.spec.commands import SUBCOMMANDS
 from tests.awkward import AWKWARD, write_awkward
 
 PENGUINS = Path(__file__).parents[2] / "data" / "penguins.csv"
@@ -216,7 +216,7 @@ def test_standard_input(json_of, monkeypatch):
     assert json_of("summary", "-")["columns"][0]["mean"] == 2
 
 
-def test_a_crash_quotes_no_data(command, monkeypatch):
+def test_a_crash_quotes_data_only_in_a_log_that_was_asked_for(command, monkeypatch, tmp_path):
     def crash(*arguments):
         raise ValueError("secret cell")
 
@@ -225,6 +225,14 @@ def test_a_crash_quotes_no_data(command, monkeypatch):
     assert status == 1
     assert "ValueError" in err
     assert "secret" not in err
+    assert "--log" in err
+
+    monkeypatch.setenv("PENGUIN_TUI_LOG", "")
+    log = tmp_path / "faults.log"
+    assert f"the details are in {log}" in command("summary", "--log", log)[2]
+    assert "Traceback" in log.read_text()
+    assert "ValueError: secret cell" in log.read_text()
+    assert log.stat().st_mode & 0o777 == 0o600
 
 
 def test_a_test_file_s_notes_and_predictions_come_out(json_of, tmp_path):

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from penguin_tui.data.profile import round_bins
+from penguin_tui.data.subset import Subset
 from penguin_tui.explore import plots, relations
-from penguin_tui.explore.profile import round_bins
-from penguin_tui.explore.subset import Selection, Subset
+from penguin_tui.explore.viewpoint import Viewpoint
 
 COLUMNS = ["species", "sex", "year", "bill_length_mm", "body_mass_g"]
 
@@ -45,7 +46,7 @@ def test_each_value_lies_in_its_bin(whole, divisor):
 
 
 def test_cross_table_and_its_links(penguins):
-    (matrix,) = relations.cross_view(Selection(everything(penguins), "island", by=("sex",)))
+    (matrix,) = relations.cross_view(Viewpoint(everything(penguins), "island", by=("sex",)))
     expected = pd.crosstab(
         penguins.frame["sex"].astype(object).fillna("~"), penguins.frame["island"]
     )
@@ -54,17 +55,17 @@ def test_cross_table_and_its_links(penguins):
 
 
 def test_correlations(penguins):
-    (matrix,) = relations.correlation_view(Selection(everything(penguins), "island"))
+    (matrix,) = relations.correlation_view(Viewpoint(everything(penguins), "island"))
     assert matrix.values == pytest.approx(penguins.frame.corr(numeric_only=True).to_numpy())
 
 
 def test_boxes_hold_the_quartiles(penguins):
-    (strips,) = plots.boxes_view(Selection(everything(penguins), "body_mass_g", "species"))
+    (strips,) = plots.boxes_view(Viewpoint(everything(penguins), "body_mass_g", "species"))
     expected = penguins.frame.groupby("species")["body_mass_g"].quantile([0.25, 0.5, 0.75])
     assert strips.boxes[:, 1:4].ravel() == pytest.approx(expected.to_numpy())
 
 
 def test_a_class_keeps_its_slot_under_a_filter(penguins):
     gentoos = Subset(penguins, np.flatnonzero(penguins.frame["species"] == "Gentoo"))
-    (scatter,) = plots.scatter_view(Selection(gentoos, "species", "species"))
+    (scatter,) = plots.scatter_view(Viewpoint(gentoos, "species", "species"))
     assert [(label.name, label.slot) for label in scatter.colour.labels] == [("Gentoo", 2)]

@@ -14,10 +14,11 @@ from markdown_it import MarkdownIt
 
 import penguin_tui as pt
 from penguin_tui.cli.parser import parse
-from penguin_tui.export.command import experiment_command
+from penguin_tui.data.requests import request_for, starting_settings
+from penguin_tui.data.steps import Filter
+from penguin_tui.data.subset import Subset
+from penguin_tui.export.command import request_command
 from penguin_tui.export.rows import rows_bytes
-from penguin_tui.table.request import experiment_for
-from penguin_tui.table.roles import starting_experiment
 
 PENGUINS = Path(__file__).parents[2] / "data" / "penguins.csv"
 NASTY = ["<img src=x onerror=alert(1)>", "[a](http://b) ``` <b>", "</pre><script>x</script>"]
@@ -120,8 +121,13 @@ def test_nothing_is_overwritten_unasked_and_the_source_never(command, tmp_path):
     ],
 )
 def test_the_equivalent_command_parses_back(changes, penguins):
-    experiment = replace(starting_experiment(penguins), **changes)
-    action, options = parse(shlex.split(experiment_command(penguins, experiment))[1:])
-    parsed = experiment_for(penguins, action, options)
-    without_defaults = tuple(pair for pair in parsed.params if pair != ("max_depth", None))
-    assert replace(parsed, params=without_defaults) == experiment
+    changes = dict(changes)
+    action, where = changes.pop("action", "train"), changes.pop("where", ())
+    request = starting_settings(penguins).with_values(**changes).request(action)
+    line = request_command(Subset.of(penguins, map(Filter, where)), request)
+    command, options = parse(shlex.split(line)[1:])
+    assert options.pop("where", ()) == where
+    parsed = request_for(penguins, command, options)
+    if changes.get("params") == ():
+        parsed = replace(parsed, params=tuple(p for p in parsed.params if p != ("max_depth", None)))
+    assert parsed == request

@@ -1,14 +1,17 @@
 """Made-up tables and short ways to ask for a run."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
+from penguin_tui.data.read import from_frame
+from penguin_tui.data.requests import starting_settings
+from penguin_tui.data.roles import resolve
+from penguin_tui.data.steps import Filter
+from penguin_tui.data.subset import Subset
+from penguin_tui.learn.rows import rows_for
 from penguin_tui.learn.run import run
-from penguin_tui.spec import Experiment
-from penguin_tui.table.read import from_frame
-from penguin_tui.table.roles import starting_experiment
+from penguin_tui.spec.requests import Display
+from penguin_tui.spec.settings import Settings
 
 
 def mixed(rows=160, seed=0):
@@ -29,14 +32,31 @@ def noise(rows, columns, seed):
     return frame.assign(y=random.permutation(["p", "q"] * (rows // 2)))
 
 
+def request_of(action="train", start=None, **values):
+    return (start or Settings()).with_values(**values).request(action)
+
+
+def run_table(table, action="train", on_progress=None, *, where=(), views=(), axes=(), **values):
+    subset = Subset.of(table, map(Filter, where))
+    return run(subset, request_of(action, **values), Display(views=views, axes=axes), on_progress)
+
+
 def run_on(frame, **options):
-    return run(from_frame(frame), Experiment(**options))
+    return run_table(from_frame(frame), **options)
 
 
 def run_penguins(penguins, on_progress=None, **changes):
     if "model" in changes:
         changes.setdefault("params", ())
-    return run(penguins, replace(starting_experiment(penguins), **changes), on_progress)
+    return run_table(
+        penguins, on_progress=on_progress, start=starting_settings(penguins), **changes
+    )
+
+
+def prepared(table, **values):
+    """A run's rows and its resolved request."""
+    request, _ = resolve(table, request_of(**values))
+    return rows_for(Subset.of(table), request), request
 
 
 def figure(report, view, kind):

@@ -12,12 +12,11 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from penguin_tui.learn.pipeline import pipeline
-from penguin_tui.learn.prepare import prepare
-from penguin_tui.learn.selection import select
-from penguin_tui.registry import MODELS
-from penguin_tui.report import Grid
-from penguin_tui.table.read import from_frame
+from penguin_tui.data.read import from_frame
+from penguin_tui.data.subset import Subset
+from penguin_tui.learn.saved.predictor import predictor_for
+from penguin_tui.results.figures import Grid
+from penguin_tui.spec.models import MODELS
 from tests.learn.tables import figure, mixed, run_on
 
 FEATURES = ("a", "colour", "b")
@@ -56,20 +55,19 @@ def test_each_model(name, task):
     x_train, x_test, y_train, y_test = holdout(y, classes)
     model = plain(name, task, **params).fit(x_train, y_train)
     report = run_on(FRAME, target=y.name, features=FEATURES, model=name, params=(*params.items(),))
-    score, predicted = report.data["score"], model.predict(x_test)
+    score, predicted = report.to_json()["score"], model.predict(x_test)
     assert score["test"] == approx(model.score(x_test, y_test))
     assert score["train"] == approx(model.score(x_train, y_train))
     if classes:
-        assert report.data["confusion"] == metrics.confusion_matrix(y_test, predicted).tolist()
+        assert report.to_json()["confusion"] == metrics.confusion_matrix(y_test, predicted).tolist()
         assert score["balanced_accuracy"] == approx(
             metrics.balanced_accuracy_score(y_test, predicted)
         )
     if hasattr(model, "predict_proba"):
         assert score["log_loss"] == approx(metrics.log_loss(y_test, model.predict_proba(x_test)))
 
-    data = prepare(select(from_frame(FRAME), report.experiment), report.experiment)
-    whole = pipeline(data, report.experiment).fit(data.frame(x_train.index.to_numpy()), y_train)
-    assert list(whole.predict(data.frame(x_test.index.to_numpy()))) == approx(list(predicted))
+    saved = predictor_for(Subset.of(from_frame(FRAME)), report.request).pipeline.predict(x_test)
+    assert list(np.array(sorted(set(y)))[saved] if classes else saved) == approx(list(predicted))
 
 
 GROUPS = np.arange(len(FRAME)) % 17
@@ -89,7 +87,7 @@ SHUFFLED = {"shuffle": True, "random_state": 1}
 )
 def test_each_way_of_folding(task, options, splitter):
     frame, y = FRAME.assign(g=GROUPS, t=np.arange(len(FRAME))), FRAME[TARGETS[task]]
-    data = run_on(frame, target=y.name, features=FEATURES, model="knn", **options).data
+    data = run_on(frame, target=y.name, features=FEATURES, model="knn", **options).to_json()
     folds = list(splitter.split(X, y, GROUPS if "group" in options else None))
     expected = model_selection.cross_val_score(plain("knn", task), X, y, cv=folds)
     assert data["scores"] == approx(expected)
@@ -98,7 +96,7 @@ def test_each_way_of_folding(task, options, splitter):
 
 def test_repeated_folds_take_one_seed_after_another():
     def scores(**options):
-        return run_on(FRAME, target="kind", features=FEATURES, cv=3, **options).data["scores"]
+        return run_on(FRAME, target="kind", features=FEATURES, cv=3, **options).to_json()["scores"]
 
     assert scores(seed=4, repeats=2) == scores(seed=4) + scores(seed=5)
 
@@ -109,8 +107,8 @@ def test_test_file_with_new_values_and_classes(tmp_path):
     test.to_csv(path := tmp_path / "test.csv", index=False)
     report = run_on(FRAME, target="kind", features=FEATURES, model="logistic", test_file=str(path))
     predicted = plain("logistic").fit(X, FRAME.kind).predict(test)
-    assert report.data["labels"] == ["absurd", "high", "low", "mid"]
-    assert report.data["confusion"] == metrics.confusion_matrix(test.kind, predicted).tolist()
+    assert report.to_json()["labels"] == ["absurd", "high", "low", "mid"]
+    assert report.to_json()["confusion"] == metrics.confusion_matrix(test.kind, predicted).tolist()
     matrix = report.views[0].figures[0]
     assert [label.slot for label in matrix.rows] == [3, 0, 1, 2]
     assert len(report.outcomes.test_table) == len(test)
@@ -121,7 +119,7 @@ def test_curves_of_two_classes(name):
     y = (FRAME.amount > 3).astype(int)
     x_train, x_test, y_train, y_test = holdout(y)
     leaning = plain(name).fit(x_train, y_train).decision_function(x_test)
-    data = run_on(X.assign(y=y), target="y", model=name).data
+    data = run_on(X.assign(y=y), target="y", model=name).to_json()
     assert data["labels"] == [0, 1]
     assert data["score"]["roc_auc"] == approx(metrics.roc_auc_score(y_test, leaning))
     expected = metrics.average_precision_score(y_test, leaning)
@@ -142,7 +140,7 @@ def test_weights_in_standard_and_own_units():
 def test_k_means_with_gaps_and_a_category(scale):
     x = plain_preprocessing(scale).fit_transform(X)
     model = KMeans(4, n_init=25, random_state=0).fit(x)
-    data = run_on(X, action="cluster", k=4, scale=scale).data
+    data = run_on(X, action="cluster", k=4, scale=scale).to_json()
     assert data["inertia"] == approx(model.inertia_)
     assert data["silhouette"] == approx(metrics.silhouette_score(x, model.labels_))
     centres = [centre[data["center_columns"].index("b")] for centre in data["centers"]]

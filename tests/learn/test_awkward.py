@@ -6,15 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from penguin_tui.data.read import from_frame
 from penguin_tui.errors import SettingError
-from penguin_tui.learn.prepare import prepare_for
-from penguin_tui.learn.selection import select
-from penguin_tui.registry import MODELS
-from penguin_tui.report import Grid, Matrix
-from penguin_tui.spec import Experiment
-from penguin_tui.table.read import from_frame
-from penguin_tui.table.roles import resolve
-from tests.learn.tables import figure, mixed, noise, run_on
+from penguin_tui.learn.dataset import prepare_for
+from penguin_tui.results.figures import Grid, Matrix
+from penguin_tui.spec.models import MODELS
+from tests.learn.tables import figure, mixed, noise, prepared, run_on
 
 FRAME = mixed(60)
 
@@ -65,7 +62,7 @@ def test_every_row_is_accounted_for():
     frame.loc[:2, "kind"], frame.loc[3:4, ["a", "colour"]] = None, np.nan
     options = {"target": "kind", "features": ("a", "colour"), "where": ("b < 80",)}
     for missing in ("fill", "drop"):
-        rows = run_on(frame, missing=missing, **options).data["rows"]
+        rows = run_on(frame, missing=missing, **options).to_json()["rows"]
         assert rows["train"] + rows["test"] + sum(rows["left_out"].values()) == 60
     assert rows["used"] == len(frame[frame.b < 80].dropna())
 
@@ -81,7 +78,13 @@ def test_text_and_nearly_empty_features_in_every_view(model, recwarn):
     features = ("a", "text", "none", "once", "rare", "b")
     report = run_on(frame, target="kind", features=features, model=model, cv=2, views=("all",))
     assert all(view.figures and view.help for view in report.views)
-    assert json.loads(json.dumps(report.data))["features"] == ["a", "text", "once", "rare", "b"]
+    assert json.loads(json.dumps(report.to_json()))["features"] == [
+        "a",
+        "text",
+        "once",
+        "rare",
+        "b",
+    ]
     assert not recwarn
 
 
@@ -90,7 +93,7 @@ def test_many_classes_are_merged_in_the_figure_but_not_the_data():
     report = run_on(frame, target="y")
     matrix = figure(report, "Overview", Matrix)
     assert (matrix.values.shape, matrix.values.sum()) == ((30, 30), 180)
-    assert len(report.data["confusion"]) == 150
+    assert len(report.to_json()["confusion"]) == 150
 
 
 def test_a_many_valued_category_is_capped():
@@ -103,17 +106,17 @@ def test_a_many_valued_category_is_capped():
 def test_quadratic_work_states_its_sample():
     frame = noise(52_000, 1, 0)
     report = run_on(frame, target="y", model="knn")
-    assert report.data["rows"]["left_out"] == {"unsampled": 2000}
+    assert report.to_json()["rows"]["left_out"] == {"unsampled": 2000}
     assert "sample of 50,000" in report.notes[0]
     report = run_on(frame, action="cluster", features=("x0",), k=2)
-    assert sum(report.data["sizes"]) == 52_000
-    assert report.data["elbow"][1]["inertia"] == pytest.approx(report.data["inertia"], rel=0.05)
+    assert sum(report.to_json()["sizes"]) == 52_000
+    assert report.to_json()["elbow"][1]["inertia"] == pytest.approx(
+        report.to_json()["inertia"], rel=0.05
+    )
     assert len([note for note in report.notes if "sample" in note]) == 2
 
 
 def test_a_wide_table_gets_a_smaller_sample():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(2100, 2500))).add_prefix("v")
     frame["label"] = ["a", "b"] * 1050
-    table = from_frame(frame)
-    experiment, _ = resolve(table, Experiment(target="label", model="svm"))
-    assert len(prepare_for(select(table, experiment), experiment)) == 2000
+    assert len(prepare_for(*prepared(from_frame(frame), target="label", model="svm"))) == 2000

@@ -15,16 +15,19 @@ from sklearn.model_selection import KFold, StratifiedKFold, cross_val_predict, c
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from penguin_tui.data.read import from_frame, read_table
+from penguin_tui.data.subset import Subset
 from penguin_tui.errors import Cancelled
-from penguin_tui.learn.compare import bench
-from penguin_tui.learn.parallel import workers
+from penguin_tui.jobs.parallel import workers
+from penguin_tui.learn.compare import folds
 from penguin_tui.learn.run import run
-from penguin_tui.spec import Experiment, Source
-from penguin_tui.table.read import from_frame, read_table
+from penguin_tui.spec.requests import CompareRequest
+from penguin_tui.spec.source import Source
+from tests.learn.tables import run_table
 
 SIZES = ("bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g")
 OWN = ("tree", (("max_depth", 1),))
-SEXES = Experiment("compare", "sex", SIZES, attempts=(OWN, ("knn", (("n_neighbors", 999),))))
+SEXES = CompareRequest(target="sex", features=SIZES, also=(OWN, ("knn", (("n_neighbors", 999),))))
 FOLDS = StratifiedKFold(5, shuffle=True, random_state=1)
 
 
@@ -35,11 +38,11 @@ def sent():
 
 @pytest.fixture(scope="module")
 def sexes(penguins, sent):
-    return run(penguins, SEXES, sent.append)
+    return run(Subset.of(penguins), SEXES, None, sent.append)
 
 
 def entries(report):
-    return {entry["model"]: entry for entry in report.data["leaderboard"]}
+    return {entry["model"]: entry for entry in report.to_json()["leaderboard"]}
 
 
 def arrays(table, features, target):
@@ -68,20 +71,20 @@ def test_scores_are_plain_scikit_learns(penguins, sexes):
 
 
 def test_regression_scores_and_ensemble_are_plain_scikit_learns(penguins):
-    report = run(penguins, Experiment("compare", "body_mass_g", SIZES[:3]))
+    report = run_table(penguins, "compare", target="body_mass_g", features=SIZES[:3])
     x, y = arrays(penguins, SIZES[:3], "body_mass_g")
-    folds, linear = KFold(5, shuffle=True, random_state=1), entries(report)["linear"]
-    assert linear["r2"] == pytest.approx(cross_val_score(LinearRegression(), x, y, cv=folds).mean())
-    predicted = cross_val_predict(LinearRegression(), x, y, cv=folds)
+    cuts, linear = KFold(5, shuffle=True, random_state=1), entries(report)["linear"]
+    assert linear["r2"] == pytest.approx(cross_val_score(LinearRegression(), x, y, cv=cuts).mean())
+    predicted = cross_val_predict(LinearRegression(), x, y, cv=cuts)
     assert linear["rmse"] == pytest.approx(root_mean_squared_error(y, predicted))
     assert len(entries(report)) >= 10
     assert all(one["r2"] > 0.7 for one in entries(report).values() if one["name"] == "svm")
-    ensemble = report.data["ensemble"]
+    ensemble = report.to_json()["ensemble"]
     assert ensemble["rmse"] < np.mean([entries(report)[one]["rmse"] for one in ensemble["members"]])
 
 
 def test_the_board_is_ranked_and_marks_ties(sexes):
-    board, grid = sexes.data["leaderboard"], sexes.views[0].figures[0]
+    board, grid = sexes.to_json()["leaderboard"], sexes.views[0].figures[0]
     scores = [round(entry["accuracy"], 9) for entry in board]
     assert len(board) >= 10
     assert scores == sorted(scores, reverse=True)
@@ -90,13 +93,13 @@ def test_the_board_is_ranked_and_marks_ties(sexes):
     assert not entries(sexes)["baseline"]["tied"]
     assert not entries(sexes)["tree max_depth=1"]["tied"]
     assert sexes.score.value == board[0]["accuracy"]
-    json.dumps(sexes.data, allow_nan=False)
+    json.dumps(sexes.to_json(), allow_nan=False)
 
 
 def test_adopting_any_row_reproduces_its_score(penguins, sexes):
     grid = sexes.views[0].figures[0]
     for row, link in zip(grid.rows, grid.links, strict=True):
-        trained = run(penguins, link).score
+        trained = run(Subset.of(penguins), link).score
         assert trained.value == pytest.approx(row[1]), row[0]
         assert trained.test_set == sexes.score.test_set
 
@@ -111,10 +114,14 @@ def test_adopting_any_row_reproduces_its_score(penguins, sexes):
     ],
 )
 def test_the_way_of_validating_is_trainings(penguins, options):
-    report = run(penguins, Experiment("compare", "sex", SIZES, **options))
-    alone = run(
+    report = run_table(penguins, "compare", target="sex", features=SIZES, **options)
+    alone = run_table(
         penguins,
-        Experiment("train", "sex", SIZES, model="lda", **{"cv": report.adoptable.cv} | options),
+        "train",
+        target="sex",
+        features=SIZES,
+        model="lda",
+        **{"cv": report.best_request.cv} | options,
     )
     assert entries(report)["lda"]["accuracy"] == pytest.approx(alone.score.value)
     assert report.score.test_set == alone.score.test_set
@@ -125,15 +132,15 @@ def test_own_attempts_join_and_a_failure_is_listed(sexes):
     curves = sexes.view("Records").figures[0]
     yours = next(series for series in curves.series if series.name == "yours")
     assert yours.y.tolist() == [entries(sexes)["tree max_depth=1"]["log_loss"]]
-    (failure,) = sexes.data["failed"]
+    (failure,) = sexes.to_json()["failed"]
     assert failure["model"] == "knn neighbours 999"
     assert "n_neighbors" in failure["reason"]
     assert failure["reason"] in sexes.views[0].figures[-1].sentences[0]
 
 
 def test_each_finished_model_is_sent(sexes, sent):
-    sizes = [len(one.partial.data["leaderboard"]) for one in sent if one.partial]
-    assert sizes == list(range(1, len(sexes.data["leaderboard"]) + 1))
+    sizes = [len(one.partial.to_json()["leaderboard"]) for one in sent if one.partial]
+    assert sizes == list(range(1, len(sexes.to_json()["leaderboard"]) + 1))
 
 
 def test_a_run_can_be_cancelled(penguins):
@@ -142,24 +149,24 @@ def test_a_run_can_be_cancelled(penguins):
             raise Cancelled
 
     with pytest.raises(Cancelled), workers(own_process=True):
-        run(penguins, SEXES, stop)
+        run(Subset.of(penguins), SEXES, None, stop)
 
 
 def test_workers_do_not_change_the_result(penguins, sexes):
     with workers(jobs=2, own_process=True):
-        forked = run(penguins, SEXES)
+        forked = run(Subset.of(penguins), SEXES)
 
     def untimed(report):
-        board = [entry | {"seconds": 0} for entry in report.data["leaderboard"]]
-        return {**report.data, "leaderboard": board}
+        board = [entry | {"seconds": 0} for entry in report.to_json()["leaderboard"]]
+        return {**report.to_json(), "leaderboard": board}
 
     assert untimed(forked) == untimed(sexes)
 
 
 def test_groups_each_get_a_ceiling(penguins):
-    report = run(penguins, Experiment("compare", "sex", SIZES, by=("species",)))
+    report = run_table(penguins, "compare", target="sex", features=SIZES, by=("species",))
     published = {"Adelie": 0.9033, "Chinstrap": 0.8667, "Gentoo": 0.9250}
-    for group in report.data["groups"]:
+    for group in report.to_json()["groups"]:
         ceiling = group["ceiling"]
         assert 0.75 < ceiling["low"] < ceiling["high"] <= 1
         assert ceiling["high"] > published.pop(group["key"][0])
@@ -168,10 +175,10 @@ def test_groups_each_get_a_ceiling(penguins):
 
 def test_a_small_budget_samples_and_drops_the_slow():
     slow = ("forest", (("n_estimators", 100_000),))
-    report = run(from_frame(sloped(60_000)), Experiment("compare", "y", budget=4, attempts=(slow,)))
-    assert report.data["rows"]["used"] <= 10_000
+    report = run_table(from_frame(sloped(60_000)), "compare", target="y", budget=4, also=(slow,))
+    assert report.to_json()["rows"]["used"] <= 10_000
     assert any("sample" in note for note in report.notes)
-    reasons = {one["model"]: one["reason"] for one in report.data["failed"]}
+    reasons = {one["model"]: one["reason"] for one in report.to_json()["failed"]}
     assert reasons["forest trees 100000"].startswith("too slow")
 
 
@@ -180,30 +187,32 @@ def test_the_deadline_keeps_what_finished_and_claims_no_upper_end(penguins, monk
     clock = SimpleNamespace(
         monotonic=lambda: time.monotonic() + late[0], perf_counter=time.perf_counter
     )
-    monkeypatch.setattr(bench, "time", clock)
+    monkeypatch.setattr(folds, "time", clock)
 
     def delay(progress):
         if progress.partial and progress.done == 3:
             late[0] = 1000
             time.sleep(0.05)  # longer than the pause between two looks at the clock
 
-    report = run(penguins, replace(SEXES, attempts=()), delay)
-    assert len(report.data["leaderboard"]) == 3
-    assert {one["reason"] for one in report.data["failed"]} == {bench.OUT_OF_TIME}
-    assert report.data["ceiling"]["high"] == 1
-    assert report.data["ceiling"]["verdict"] == "too little time"
+    report = run(Subset.of(penguins), replace(SEXES, also=()), None, delay)
+    assert len(report.to_json()["leaderboard"]) == 3
+    assert {one["reason"] for one in report.to_json()["failed"]} == {folds.OUT_OF_TIME}
+    assert report.to_json()["ceiling"]["high"] == 1
+    assert report.to_json()["ceiling"]["verdict"] == "too little time"
 
 
 @pytest.mark.parametrize("y", [list("aab"), list("aaaaaaabbbbbc"), [1.5, 2.5, 0.1, 7.2]])
 def test_tiny_tables_say_that_they_are_too_small(y):
     frame = pd.DataFrame({"x": np.random.default_rng(0).normal(size=len(y)), "y": y})
-    report = run(from_frame(frame), Experiment("compare", "y", ("x",)))
-    assert report.data["ceiling"]["verdict"] == "too few rows"
-    json.dumps(report.data, allow_nan=False)
+    report = run_table(from_frame(frame), "compare", target="y", features=("x",))
+    assert report.to_json()["ceiling"]["verdict"] == "too few rows"
+    json.dumps(report.to_json(), allow_nan=False)
 
 
 def test_a_test_file_is_never_read(penguins):
-    assert "never read" in run(penguins, replace(SEXES, test_file="nowhere.csv")).notes[0]
+    assert (
+        "never read" in run(Subset.of(penguins), replace(SEXES, test_file="nowhere.csv")).notes[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -211,5 +220,7 @@ def test_a_test_file_is_never_read(penguins):
     [("titanic.csv", "Survived", 0.76, 0.92), ("Auto.csv", "mpg", 0.8, 0.97)],
 )
 def test_real_tables(real, name, target, lowest, highest):
-    ceiling = run(read_table(Source(real(name))), Experiment("compare", target)).data["ceiling"]
+    ceiling = run_table(read_table(Source(real(name))), "compare", target=target).to_json()[
+        "ceiling"
+    ]
     assert lowest < ceiling["low"] < ceiling["high"] < highest

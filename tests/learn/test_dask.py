@@ -7,7 +7,7 @@ import time
 import pytest
 
 from penguin_tui.errors import Cancelled, PenguinError, SettingError
-from penguin_tui.learn.parallel import map_all, workers
+from penguin_tui.jobs.parallel import map_all, workers
 from tests.learn.tables import run_penguins
 
 distributed = pytest.importorskip("distributed")
@@ -34,7 +34,7 @@ def test_same_results_with_progress(cluster, penguins):
     with workers(dask=cluster.scheduler_address):
         assert os.getpid() not in map_all(lambda _: os.getpid(), range(4), "", ignore, heavy=True)
         remote = run_penguins(penguins, steps.append, **options)
-    assert remote.data == run_penguins(penguins, **options).data
+    assert remote.to_json() == run_penguins(penguins, **options).to_json()
     assert any(step.what == "Searching" and step.total == 15 for step in steps)
 
 

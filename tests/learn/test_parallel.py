@@ -13,8 +13,8 @@ import psutil
 import pytest
 
 from penguin_tui.errors import Cancelled, PenguinError, SettingError
-from penguin_tui.learn import parallel
-from penguin_tui.learn.parallel import map_all, workers
+from penguin_tui.jobs import parallel
+from penguin_tui.jobs.parallel import map_all, workers
 from tests.learn.tables import noise, run_on, run_penguins
 
 pytestmark = pytest.mark.skipif(
@@ -50,7 +50,7 @@ def test_results_do_not_depend_on_the_workers(penguins, eager, own_process):
             {"action": "search", "model": "lda"},
             {"action": "cluster"},
         ]
-        return repr([run_penguins(replace(penguins), **options).data for options in runs])
+        return repr([run_penguins(replace(penguins), **options).to_json() for options in runs])
 
     with workers(1):
         alone = results()
@@ -66,7 +66,7 @@ def test_threads_do_not_change_a_big_fit_or_stop_a_later_fork(eager, model, sett
     def score(**options):
         params = ((setting, 4), ("max_depth", 4))
         frame = noise(16_000, 3, 0)
-        return run_on(frame, target="y", model=model, params=params, **options).data["score"]
+        return run_on(frame, target="y", model=model, params=params, **options).to_json()["score"]
 
     with workers(1):
         alone = score(), score(cv=3)
@@ -103,7 +103,7 @@ def test_cancelling_ends_workers_in_the_middle_of_a_task():
 
 PARENT = """
 import os, signal, sys, time
-from penguin_tui.learn import parallel
+from penguin_tui.jobs import parallel
 
 def work(item):
     if item:

@@ -15,13 +15,16 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.tree import DecisionTreeClassifier
 
 import penguin_tui as pt
+from penguin_tui.data.requests import starting_settings
+from penguin_tui.data.subset import Subset
 from penguin_tui.errors import PenguinError, ReadError
-from penguin_tui.learn import model_file, predict, predictor
-from penguin_tui.learn.model_trust import TRUSTED
-from penguin_tui.learn.predict import predict_rows, what_if
-from penguin_tui.registry import MODELS
-from penguin_tui.spec import Experiment, Source
-from penguin_tui.table.roles import starting_experiment
+from penguin_tui.learn.saved import model_file, predictor
+from penguin_tui.learn.saved.predict import predict_rows
+from penguin_tui.learn.saved.trust import trusted_types
+from penguin_tui.learn.saved.what_if import what_if
+from penguin_tui.spec.models import MODELS
+from penguin_tui.spec.requests import TrainRequest
+from penguin_tui.spec.source import Source
 from tests.awkward import write_awkward
 
 ROOT = Path(__file__).parents[2]
@@ -59,7 +62,7 @@ def altered(tmp_path):
 
     def write(change):
         with warnings.catch_warnings(action="ignore"):  # saved with another scikit-learn
-            stored = skops.io.load(FORMAT_1, trusted=sorted(TRUSTED))
+            stored = skops.io.load(FORMAT_1, trusted=sorted(trusted_types()))
         change(stored)
         skops.io.dump(stored, tmp_path / "altered.skops")
         return str(tmp_path / "altered.skops")
@@ -290,13 +293,16 @@ def typed(*values):
 
 def test_what_if_agrees_with_predict_and_fits_once(saved, monkeypatch):
     table, fits = pt.load(), []
-    experiment = replace(starting_experiment(table), model="logistic", params=())
+    request = replace(starting_settings(table).train, model="logistic", params=())
     fit = predictor.predictor_for
-    monkeypatch.setattr(predict, "predictor_for", lambda *given: fits.append(1) or fit(*given))
-    assert what_if(table, experiment, typed("39", "18", "", ""))[0].sentences == (
+    monkeypatch.setattr(
+        "penguin_tui.learn.saved.what_if.predictor_for",
+        lambda *given: fits.append(1) or fit(*given),
+    )
+    assert what_if(Subset.of(table), request, typed("39", "18", "", ""))[0].sentences == (
         "species: Adelie",
     )
-    answer, grid = what_if(table, experiment, typed("47", "15", "", "5000"))
+    answer, grid = what_if(Subset.of(table), request, typed("47", "15", "", "5000"))
     row = pd.DataFrame([typed(47, 15, np.nan, 5000)])
     expected = pt.predict(saved(pt.train(table, model="logistic")), row).iloc[0]
     assert answer.sentences == (f"species: {expected['prediction']}",)
@@ -306,21 +312,21 @@ def test_what_if_agrees_with_predict_and_fits_once(saved, monkeypatch):
 
 
 def test_what_if_doubts_values_unlike_the_training_rows(penguins):
-    experiment = Experiment(target="body_mass_g", features=("year", "island"), model="linear")
-    answer, doubts = what_if(penguins, experiment, {"year": "2020", "island": "Mars"})
+    request = TrainRequest(target="body_mass_g", features=("year", "island"), model="linear")
+    answer, doubts = what_if(Subset.of(penguins), request, {"year": "2020", "island": "Mars"})
     assert answer.sentences[0].startswith("body_mass_g: ")
     assert doubts.sentences == (
         "year is outside the training range, 2007 to 2009.",
         "No training row has island 'Mars'.",
     )
-    assert len(what_if(penguins, experiment, {"year": "2009", "island": "dream"})) == 1
+    assert len(what_if(Subset.of(penguins), request, {"year": "2009", "island": "dream"})) == 1
     with pytest.raises(PenguinError, match="'20x' is not a number"):
-        what_if(penguins, experiment, {"year": "20x", "island": ""})
+        what_if(Subset.of(penguins), request, {"year": "20x", "island": ""})
 
 
 def test_what_if_shows_only_the_likeliest_classes(penguins):
-    experiment = Experiment(target="flipper_length_mm", task="classification", model="lda")
-    answer, grid = what_if(penguins, experiment, {})
+    request = TrainRequest(target="flipper_length_mm", task="classification", model="lda")
+    answer, grid = what_if(Subset.of(penguins), request, {})
     assert len(grid.rows) == 6
     likeliest = max(grid.rows, key=lambda row: row[1])[0]
     assert answer.sentences == (f"flipper_length_mm: {likeliest.name}",)

@@ -11,10 +11,11 @@ import pandas as pd
 import pytest
 
 import penguin_tui as pt
-from penguin_tui.learn import elbow
-from penguin_tui.learn.script import script_for
-from penguin_tui.registry import MODELS
-from penguin_tui.spec import Experiment
+from penguin_tui.data.subset import Subset
+from penguin_tui.export.script.program import script_for
+from penguin_tui.learn.cluster import elbow
+from penguin_tui.spec.models import MODELS
+from penguin_tui.spec.requests import TrainRequest
 from tests.awkward import write_awkward
 from tests.scripts import assert_reproduced, executed
 
@@ -197,7 +198,9 @@ def test_names_like_code_stay_text(penguins, tmp_path):
 
 
 def test_the_plain_script_is_short_and_stands_alone(penguins, tmp_path):
-    script = script_for(penguins, Experiment(target="species", params=(("max_depth", 2),)))
+    script = script_for(
+        Subset.of(penguins), TrainRequest(target="species", params=(("max_depth", 2),))
+    )
     assert "of 104 right" in executed(script)[0]
     script = pt.train(penguins).script()
     assert len(script.splitlines()) < 30

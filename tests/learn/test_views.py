@@ -2,18 +2,15 @@
 
 import gc
 import weakref
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import make_blobs
 
-from penguin_tui.learn.run import run
-from penguin_tui.report import Curves, Facets, Grid, Histogram, Matrix, Prose, Scatter
-from penguin_tui.spec import Experiment
-from penguin_tui.table.read import from_frame
-from tests.learn.tables import figure, mixed, noise, run_on, run_penguins
+from penguin_tui.data.read import from_frame
+from penguin_tui.results.figures import Curves, Facets, Grid, Histogram, Matrix, Prose, Scatter
+from tests.learn.tables import figure, mixed, noise, run_on, run_penguins, run_table
 
 COSTLY = ["Regions", "Importance", "Splits", "Tuning", "Growth"]
 
@@ -107,12 +104,12 @@ def test_clusters_open_their_rows_and_stepping_k_keeps_the_elbow(penguins):
 @pytest.mark.parametrize("blobs", [2, 4, 7])
 def test_the_elbow_finds_clear_clusters(blobs):
     x, _ = make_blobs(210, 5, centers=blobs, cluster_std=0.5, random_state=0)
-    assert run_on(pd.DataFrame(x).add_prefix("x"), action="cluster").data["k"] == blobs
+    assert run_on(pd.DataFrame(x).add_prefix("x"), action="cluster").to_json()["k"] == blobs
 
 
 def test_a_group_that_cannot_be_fitted_is_listed(penguins):
     report = run_penguins(penguins, by=("island",))
-    *fitted, failed = report.data["groups"]
+    *fitted, failed = report.to_json()["groups"]
     assert failed["key"] == ["Torgersen"]
     assert "one class" in failed["error"]
     assert len(report.outcomes.positions) == sum(group["rows"]["test"] for group in fitted)
@@ -122,16 +119,16 @@ def test_a_group_that_cannot_be_fitted_is_listed(penguins):
 @pytest.mark.parametrize("action", ["cluster", "search"])
 def test_a_group_gives_what_its_filter_gives(penguins, action):
     options = {"action": action, "numeric": 1}
-    group = run_penguins(penguins, by=("year",), **options).data["groups"][1]
-    alone = run_penguins(penguins, where=("year == 2008",), **options).data
+    group = run_penguins(penguins, by=("year",), **options).to_json()["groups"][1]
+    alone = run_penguins(penguins, where=("year == 2008",), **options).to_json()
     assert group["key"] == [2008]
     assert all(group.get(key) == alone.get(key) for key in ("rows", "inertia", "ranking"))
 
 
 def test_kept_results_do_not_keep_the_table_alive():
-    table, experiment = from_frame(mixed()), Experiment(target="kind")
-    run(table, experiment)
-    run(table, replace(experiment, action="cluster"))
+    table = from_frame(mixed())
+    run_table(table, target="kind")
+    run_table(table, "cluster")
     reference = weakref.ref(table)
     del table
     gc.collect()

@@ -11,13 +11,13 @@ from penguin_tui.render.grid import number_texts
 from penguin_tui.render.lines import plain, shorten, wrap
 from penguin_tui.render.look import GLYPHS, TEXTURES, TO_ASCII, Look
 from penguin_tui.render.page import Page, Painter
-from penguin_tui.report import Classes, Curves, Label, Scatter, Series
+from penguin_tui.results.figures import Classes, Curves, Label, Scatter, Series
 
 FINITE = st.floats(allow_nan=False, allow_infinity=False)
 
 
 def drawn(figure, width=60, height=20):
-    return plain(Painter(Look()).page(Page("", (figure,)), width, height))
+    return plain(Painter(Look()).page(Page((), (figure,)), width, height))
 
 
 def scatter(xs, ys, codes):

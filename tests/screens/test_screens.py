@@ -8,7 +8,7 @@ from rich.style import Style
 
 from penguin_tui.explore.views import PLOTS, SUMMARIES
 from penguin_tui.render.look import Look
-from penguin_tui.tui import history
+from penguin_tui.tui.panes import history_page
 from tests.driving import workbench
 from tests.screens.snapshot import snapshot
 
@@ -70,7 +70,7 @@ WHOLE = {"start", "sorted-filtered", "no-rows", "opened-rows", "tour", "train-Ov
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=lambda size: "x".join(map(str, size)))
 @pytest.mark.parametrize("name", SCREENS)
 async def test_screen(name, size, request, monkeypatch):
-    monkeypatch.setattr(history, "_clock", lambda moment: "12:00")
+    monkeypatch.setattr(history_page, "_clock", lambda moment: "12:00")
     keys, view = SCREENS[name]
     async with workbench(size=size) as app:
         app.app.look = Look("terminal")

@@ -142,3 +142,14 @@ def test_a_crash_prints_no_cells_and_restores_the_terminal():
         afterwards = session.received.rpartition(LEAVE_ALTERNATE_SCREEN)[2]
         assert b"KeyError" in afterwards
         assert b"Torgersen" not in afterwards
+
+
+def test_the_log_holds_a_worker_s_last_words(tmp_path):
+    log = tmp_path / "faults.log"
+    with Session([*PENGUIN_TUI, "--log", log]) as session:
+        session.wait_for("344 rows")
+        session.send("t")
+        session.wait_for("98 of 103")
+        session.family()[1].send_signal(signal.SIGSEGV)
+        session.wait_for("faults.log")
+    assert "Segmentation fault" in log.read_text()

@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from penguin_tui.data.steps import SetKind
 from penguin_tui.explore.views import PLOTS, SUMMARIES
-from penguin_tui.tui.commands import COMMANDS, PANES
+from penguin_tui.tui.commands import COMMANDS
+from penguin_tui.tui.state.workspace import PANES
 from tests.awkward import AWKWARD, write_awkward
 from tests.driving import workbench
 
@@ -83,19 +85,19 @@ async def test_frozen_and_hidden_columns():
 async def test_one_key_gives_a_column_its_part():
     async with workbench() as app:
         await app.press("l ")
-        assert "island" in app.workspace.experiment.features
+        assert "island" in app.workspace.request.features
         await app.press("C")
         assert "Torgersen" in app.results
         await app.press("1T", "t")
-        assert app.workspace.report.data["labels"] == ["Biscoe", "Dream", "Torgersen"]
-        assert "island" not in app.workspace.report.data["features"]
+        assert app.workspace.report.to_json()["labels"] == ["Biscoe", "Dream", "Torgersen"]
+        assert "island" not in app.workspace.report.to_json()["features"]
 
 
 async def test_a_kind_changes_by_key():
     async with workbench() as app:
         await app.press("end", "K", "cat", "enter")
         assert app.workspace.table.columns["year"].kind == "category"
-        assert app.app.runner.table is app.workspace.table
+        assert app.workspace.subset.steps == (SetKind("year", "category"),)
 
 
 async def test_grouped_flipper_lengths(real):
@@ -159,7 +161,7 @@ async def test_a_large_file_shows_first_rows_and_keeps_early_keys(tmp_path):
         assert shown(app, "x").iloc[0] == pytest.approx(frame["x"].max())
         await app.press("f", "x < 0", "enter", "l=")
         largest = frame.loc[frame["x"][frame["x"] < 0].idxmax()]
-        assert app.workspace.experiment.where == ("x < 0", f"kind == {largest['kind']}")
+        assert tuple(app.workspace.filters) == ("x < 0", f"kind == {largest['kind']}")
 
 
 @pytest.mark.parametrize("name", AWKWARD)

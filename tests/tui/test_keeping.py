@@ -11,9 +11,9 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from penguin_tui.spec import Source
-from penguin_tui.tui import history
-from penguin_tui.tui.store import Store
+from penguin_tui.spec.source import Source
+from penguin_tui.tui.state import history
+from penguin_tui.tui.state.store import store_path
 from tests.driving import workbench
 
 ROOT = Path(__file__).parents[2]
@@ -25,7 +25,13 @@ def birds(tmp_path):
 
 
 def stored_path(path=None):
-    return Store(Source(path and str(path)), print).path
+    return store_path(Source(path and str(path)))
+
+
+def stored_runs():
+    lines = stored_path().with_suffix(".runs").read_text().split("\n")[1:]
+    runs = [json.loads(line, parse_constant=pytest.fail) for line in lines]
+    return list({run["time"]: run for run in runs}.values())
 
 
 async def test_rapid_changes_are_kept_but_folded(monkeypatch):
@@ -33,7 +39,7 @@ async def test_rapid_changes_are_kept_but_folded(monkeypatch):
     async with workbench() as app:
         await app.press("t++++H")
         assert len(app.workspace.history.runs) == 5
-        assert [run.experiment.model_label for run in app.workspace.history.listed(False)] == [
+        assert [run.request.model_label for run in app.workspace.history.listed(False)] == [
             "tree max_depth=6",
             "tree max_depth=2",
         ]
@@ -45,25 +51,25 @@ async def test_runs_are_compared_and_restored():
         await app.press("t+H", "down")
         assert "max_depth 2 3" in app.results
         assert "98 of 103 right" in await app.press("enter")
-        assert dict(app.workspace.experiment.params) == {"max_depth": 2}
+        assert dict(app.workspace.request.params) == {"max_depth": 2}
 
 
 async def test_runs_without_one_score_are_kept_as_strict_json():
     async with workbench(by=("island",), k=1) as app:
         await app.press("t")
         await app.set_field("By", "enter", "ctrl+a", "enter", "c")
-    runs = json.loads(stored_path().read_text(), parse_constant=pytest.fail)["history"]
+    runs = stored_runs()
     assert [run["score"]["value"] is None for run in runs] == [True, False, True]
 
 
 async def test_a_restored_run_gets_its_kinds_back():
     async with workbench(features=("year", "body_mass_g"), model="logistic") as app:
         await app.press("t")
-        before = app.workspace.report.data["score"]
+        before = app.workspace.report.to_json()["score"]
         await app.press("1", "end", "Kcat", "enter", "H", "down")
-        assert "kind of year number category" in app.results
+        assert "kinds default year=category" in app.results
         await app.press("enter")
-        assert app.workspace.report.data["score"] == before
+        assert app.workspace.report.to_json()["score"] == before
 
 
 async def test_the_workspace_comes_back(birds):
@@ -74,10 +80,11 @@ async def test_the_workspace_comes_back(birds):
     assert stat.S_IMODE(stored_path(birds).parent.stat().st_mode) == 0o700
     async with workbench(birds) as app:
         after = app.workspace
-        assert (after.experiment, after.arrangement) == (before.experiment, before.arrangement)
+        assert (after.settings, after.arrangement) == (before.settings, before.arrangement)
+        assert after.subset.steps == before.subset.steps
         assert after.table.columns["year"].kind == "category"
     async with workbench(birds, fresh=True) as app:
-        assert (app.workspace.experiment.where, app.workspace.history.runs) == ((), ())
+        assert (tuple(app.workspace.filters), app.workspace.history.runs) == ((), [])
 
 
 async def test_fresh_loses_no_stored_run():
@@ -115,18 +122,16 @@ async def test_two_instances_lose_no_runs():
         assert len(app.workspace.history.runs) == 3
 
 
-@pytest.mark.parametrize(
-    "damage", ["{not json", "[]", '{"version": 1, "experiment": {"seed": "x"}}', ""]
-)
+@pytest.mark.parametrize("damage", ["{not json", "[]", '{"version": 1, "experiment": 7}', ""])
 async def test_a_damaged_workspace_is_set_aside(damage):
     path = stored_path()
     path.parent.mkdir(parents=True)
     path.write_text(damage)
     async with workbench() as app:
-        assert "set aside" in app.app.notice
+        assert "set aside" in app.app.overlay.notice
         await app.press("t")
     assert [aside.read_text() for aside in path.parent.glob("*.damaged-*")] == [damage]
-    assert len(json.loads(path.read_text())["history"]) == 1
+    assert len(stored_runs()) == 1
 
 
 async def test_a_newer_workspace_is_left_alone():
@@ -156,8 +161,8 @@ async def test_a_version_1_workspace_opens_whole():
     shutil.copy(ROOT / "tests" / "fixtures" / "workspace-1.json", path)
     async with workbench() as app:
         workspace = app.workspace
-        assert workspace.experiment.where == ("sex is not missing",)
-        assert workspace.experiment.model_label == "tree max_depth=3"
+        assert tuple(workspace.filters) == ("sex is not missing",)
+        assert workspace.request.model_label == "tree max_depth=3"
         assert workspace.arrangement.sort == (("year", True),)
         assert workspace.table.columns["year"].kind == "category"
         assert [run.score.text for run in workspace.history.runs][:2] == ["98 of 103", "96 of 103"]
@@ -206,5 +211,5 @@ async def test_the_copied_command_gives_the_same_result(json_of):
         await app.press("lY")
         assert app.app.clipboard == "Torgersen"
         await app.press("f", "island in Biscoe, Dream", "enter", "t+r3Y")
-        line, expected = app.app.clipboard, app.workspace.report.data
+        line, expected = app.app.clipboard, app.workspace.report.to_json()
     assert json_of(*shlex.split(line)[1:])["confusion"] == expected["confusion"]

@@ -56,10 +56,10 @@ async def test_an_impossible_setting_leaves_the_screen_usable():
 
 async def test_another_file_gets_a_suggested_target(real):
     async with workbench(real("penguins-train.csv")) as app:
-        assert app.workspace.experiment.target == "Species"
+        assert app.workspace.request.target == "Species"
         assert " of 83 right" in await app.press("t")
         await app.press("c")
-        assert "Species" not in app.workspace.report.experiment.features
+        assert "Species" not in app.workspace.report.request.features
         assert "elbow" in app.results
 
 
@@ -87,23 +87,23 @@ async def test_repeated_splits():
     async with workbench() as app:
         await app.set_field("Validate", "enter", "repeats", "enter")
         await app.set_field("Repeats", "enter", "100", "enter", "R")
-        assert app.workspace.report.data["score"]["test"] == pytest.approx(0.94932, abs=1e-5)
+        assert app.workspace.report.to_json()["score"]["test"] == pytest.approx(0.94932, abs=1e-5)
         assert "94.9%" in app.results
 
 
 async def test_k_means_on_filtered_rows():
     async with workbench() as app:
         await app.press("f", "sex is not missing", "enter", "c")
-        assert app.workspace.report.data["inertia"] == pytest.approx(370.766, abs=1e-3)
+        assert app.workspace.report.to_json()["inertia"] == pytest.approx(370.766, abs=1e-3)
         await app.press("+")
-        assert app.workspace.report.data["inertia"] == pytest.approx(293.9, abs=0.1)
+        assert app.workspace.report.to_json()["inertia"] == pytest.approx(293.9, abs=0.1)
 
 
 async def test_regression():
     async with workbench() as app:
         await app.press(":body", "enter", "T")
         await app.set_field("Model", "enter", "linear", "enter", "t")
-        assert app.workspace.report.data["score"]["test"] == pytest.approx(0.728431, abs=1e-6)
+        assert app.workspace.report.to_json()["score"]["test"] == pytest.approx(0.728431, abs=1e-6)
 
 
 async def test_the_sexes_within_each_species():
@@ -132,7 +132,7 @@ async def test_feature_search_then_a_test_file(real):
         ]
         await app.set_field("Task", "enter", "search", "enter")
         await app.set_field("Features", "enter", "ctrl+a")
-        labels = [choice.label.lower() for choice in app.app.dialog.choices]
+        labels = [choice.label.lower() for choice in app.app.overlay.dialog.choices]
         for label in labels:
             await app.press(*[" "] * label.startswith(tuple(names)), "down")
         await app.press("enter")
@@ -142,9 +142,11 @@ async def test_feature_search_then_a_test_file(real):
         await app.set_field("Validate", "right")
         await app.set_field("Shuffle", "left")
         await app.set_field("Gaps", "right", "s")
-        assert app.workspace.report.data["ranking"][0]["score"] == pytest.approx(0.992154, abs=1e-6)
+        assert app.workspace.report.to_json()["ranking"][0]["score"] == pytest.approx(
+            0.992154, abs=1e-6
+        )
         assert "flatters" in await app.press("4", "enter")
-        assert set(app.workspace.experiment.features) == {
+        assert set(app.workspace.request.features) == {
             "Island",
             "Culmen Length (mm)",
             "Culmen Depth (mm)",
@@ -169,11 +171,11 @@ async def test_a_leaderboard_row_is_adopted_and_own_runs_join():
         await app.set_field("Leaf size", "enter", "7", "enter", "4b")
         assert ("tree", (("max_depth", 2), ("min_samples_leaf", 7))) in app.app.runner.jobs[
             -1
-        ].arguments[0].attempts
-        best = app.workspace.report.data["leaderboard"][0]
+        ].arguments[0].also
+        best = app.workspace.report.to_json()["leaderboard"][0]
         await app.press("enter")
-        assert app.workspace.experiment.action == "train"
-        assert app.workspace.report.data["score"]["test"] == pytest.approx(
+        assert app.workspace.request.action == "train"
+        assert app.workspace.report.to_json()["score"]["test"] == pytest.approx(
             best["accuracy"], abs=1e-3
         )
 
@@ -183,7 +185,7 @@ async def test_what_if_follows_typed_values():
         await app.press("w")
         assert "Adelie" in app.text_of("dialog").split("flipper")[0]
         await app.press("down", "14", "down", "230")
-        assert app.app.dialog.figures[0].sentences[0].count("Gentoo") == 1
+        assert app.app.overlay.dialog.figures[0].sentences[0].count("Gentoo") == 1
         await app.press("x")
         assert "230x" in app.text_of("dialog")
         assert "not a number" in app.text_of("dialog")

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from penguin_tui.runner import Runner
+from penguin_tui.jobs.runner import Runner
 from penguin_tui.tui.commands import COMMANDS
-from penguin_tui.tui.dialogs import Prompt
+from penguin_tui.tui.kit.dialogs import Prompt
 from tests.awkward import AWKWARD, write_awkward
 from tests.conftest import SHARED
 from tests.driving import NAMED_KEYS, workbench
@@ -40,7 +40,7 @@ async def test_no_crash_and_no_hang(table, keys, tmp_path, monkeypatch):
     async with workbench(path, runner=Runner(jobs=1)) as app:
         while len(pressed) < keys:
             key = rng.choice(KEYS)
-            if isinstance(app.app.dialog, Prompt) and key in "/.":
+            if isinstance(app.app.overlay.dialog, Prompt) and key in "/.":
                 continue  # a random path must stay inside the test's folder
             if rng.random() < 0.02:
                 await app.pilot.resize_terminal(*rng.choice(SIZES))
@@ -48,7 +48,9 @@ async def test_no_crash_and_no_hang(table, keys, tmp_path, monkeypatch):
             app.send(key)
             await app.settle(seconds=rng.choice([0, 0.1, 1.5]))
             seen = (
-                app.app.notice + app.workspace.error + "".join(map(app.text_of, app.app.surfaces))
+                app.app.overlay.notice
+                + app.workspace.error
+                + "".join(map(app.text_of, app.app.surfaces))
             )
             assert "fault in penguin-tui" not in seen, (
                 seen[seen.index("fault in") :][:200],

@@ -13,10 +13,10 @@ async def follow_hints(app):
     """Press the first key that each hint names, and go on when it offers nothing new."""
     said, pressed = [], set()
     for _ in range(80):
-        if not app.app.tour:
+        if not app.app.guide.tour:
             return " ".join(said)
-        panel, step = app.text_of("tour"), app.app.tour.index
-        text, hint = app.app.tour.steps[step].speak(app.workspace)
+        panel, step = app.text_of("tour"), app.app.guide.tour.index
+        text, hint = app.app.guide.tour.lessons[step].speak(app.workspace)
         assert " ".join(f"{text} ▸ {hint}".split()) in panel, "the step does not fit"
         said.append(panel)
         key = re.search(r"[Pp]ress (\S+?)\.?( |$)", hint)[1]
@@ -29,9 +29,9 @@ async def follow_hints(app):
 
 async def test_on_the_penguins():
     async with workbench(size=(80, 24), tour=True) as app:
-        before = app.app.tour.before[0]
+        before = app.app.guide.tour.before.settings
         said = await follow_hints(app)
-        assert app.workspace.experiment == before
+        assert app.workspace.settings == before
     assert "239 rows trained it, and 103 tested it" in said
     assert "0: 43.7%, 1: 78.6%, 2: 95.1%, 3: 93.2%" in said
     assert "That is overfitting" in said

@@ -1,23 +1,20 @@
 """An interval for the best score that the features allow. docs/ceiling.md gives the reasoning."""
 
 import math
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
 
 import numpy as np
 
-from penguin_tui.learn import metrics
+from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.checks import twinned
-from penguin_tui.learn.compare.bench import Bench
-from penguin_tui.learn.compare.board import answers, differs, standard_error
 from penguin_tui.learn.compare.evidence import Evidence, outcomes_of
-from penguin_tui.report import Floats, Mask
+from penguin_tui.learn.compare.leaderboard import answers
+from penguin_tui.learn.splits import Plan
+from penguin_tui.learn.stats import Units
+from penguin_tui.results.compare import Ceiling, Reach, Verdict
+from penguin_tui.results.figures import Floats, Mask
 
-Verdict = Literal[
-    "near the limit", "room left", "too few rows", "too many twins", "too little time"
-]
 _RESAMPLES = 200
-_ONE_SIDED = 1.645 / metrics.Z
+_ONE_SIDED = 1.645 / stats.Z
 """The ceiling is above any score reached, so a one-sided 95% bound will do for its low end."""
 _DOUBLINGS_TO_COME = 1 / (math.sqrt(2) - 1)
 """If excess error falls as 1/sqrt(rows), all later doublings are worth this many of the last."""
@@ -28,65 +25,41 @@ _NEAR = 0.05
 _WORTH_HAVING = 0.01
 
 
-class Reach(NamedTuple):
-    """The score of picking the best model, probe or blend, less its luck, and its bounds."""
-
-    score: float
-    low: float
-    high: float
-
-
-@dataclass(frozen=True)
-class Ceiling:
-    low: float
-    high: float
-    verdict: Verdict
-    blend: float
-    reach: Reach
-    blending_gain: float
-    doubling_gain: float
-    """As shares of the squared error that is left."""
-    unseen: float
-    """What the score would gain if the error went on falling so."""
-    twins: int
-    without_twins: float | None
-
-
 def estimate(evidence: Evidence) -> Ceiling:
     board = evidence.board
-    bench, best = board.bench, board.ranked[0]
-    blended = answers(bench.actual, evidence.blend)
-    candidates = [*(one.predicted for one in (*board.results, *evidence.probes)), blended]
-    losses = np.array([metrics.losses(bench.actual, one) for one in candidates])
+    plan, best = board.plan, board.ranked[0]
+    blended = answers(plan.actual, evidence.blend)
+    candidates = [one.losses for one in (*board.entries, *evidence.probes)]
+    losses = np.array([*candidates, metrics.losses(plan.actual, blended)])
     rows = np.ones(len(blended), dtype=bool)
-    reach = fresh = _reach(bench, losses, rows)
+    reach = fresh = _reach(plan, losses, rows)
     # Twins may be copies or true repeats, so the interval spans the score with and without them.
     # Memorising them would pass for learning, so they are never evidence of gain.
-    twin = twinned(bench.data, bench.splits)
+    twin = twinned(plan)
     twins = 0 if twin is None else int(twin.sum())
     if twin is not None and len(rows) - twins > 1:
         rows = ~twin
-        fresh = _reach(bench, losses, rows)
+        fresh = _reach(plan, losses, rows)
     elif twins:
         fresh = Reach(reach.score, 0.0, 1.0)
 
     blending, doubling, doubt = _gains(evidence, rows)
     share = blending + _DOUBLINGS_TO_COME * (doubling + _BENEFIT_OF_DOUBT * doubt)
     unseen = (1 - fresh.score) * min(share, _MOST_UNSEEN)
-    if board.classes:
+    if plan.data.labels:
         # The blend's confidence is a steadier measure than its count of right answers, but it runs
         # low at sharp borders. So it can only raise the upper end, where the rows were unlucky.
         unseen += max(float(evidence.blend[rows].max(axis=1).mean()) - fresh.score, 0) / 2
     low = min(reach.low, fresh.low)
-    if not differs(bench, board.results[0].predicted, blended):
-        low = min(low, _reach(bench, losses[:1], rows).low)  # there may be nothing to learn
-    low = max(low, _guessing(bench))
+    if not stats.is_worse(losses[0], losses[-1], plan.units):
+        low = min(low, _reach(plan, losses[:1], rows).low)  # there may be nothing to learn
+    low = max(low, _guessing(plan))
     high = min(max(fresh.high + unseen, reach.high, best.score, low), 1.0)
     return Ceiling(
         low=float(low),
         high=float(high) if evidence.complete else 1.0,
         verdict=_verdict(evidence, reach, low, unseen, twins),
-        blend=metrics.score(bench.actual, blended),
+        blend=metrics.score(plan.actual, blended),
         reach=reach,
         blending_gain=blending,
         doubling_gain=doubling,
@@ -97,10 +70,12 @@ def estimate(evidence: Evidence) -> Ceiling:
 
 
 def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float, twins: int) -> Verdict:
-    bench, best = evidence.board.bench, evidence.board.ranked[0]
+    plan, best = evidence.board.plan, evidence.board.ranked[0]
     ahead, upward = reach.score - best.score, reach.high - reach.score
     error = max(reach.score - low, upward)
-    beaten = differs(bench, best.predicted, answers(bench.actual, evidence.blend))
+    beaten = stats.is_worse(
+        best.losses, metrics.losses(plan.actual, answers(plan.actual, evidence.blend)), plan.units
+    )
     if beaten and ahead > _WORTH_HAVING and error <= 2 * _NEAR:
         return "room left"
     if not evidence.complete:
@@ -114,47 +89,48 @@ def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float, twins:
     return "room left" if likely_room > error else "too few rows"
 
 
-def _guessing(bench: Bench) -> float:
+def _units(plan: Plan, rows: Mask) -> Units:
+    return None if plan.units is None else plan.units[rows]
+
+
+def _guessing(plan: Plan) -> float:
     """The score below which no ceiling can be."""
-    return 1 / len(bench.data.labels) if bench.data.labels else 0.0
+    return 1 / len(plan.data.labels) if plan.data.labels else 0.0
 
 
-def _reach(bench: Bench, losses: Floats, rows: Mask) -> Reach:
+def _reach(plan: Plan, losses: Floats, rows: Mask) -> Reach:
     """`losses` has a line for each candidate, the baseline first; only `rows` of it count."""
-    actual, means = bench.actual[rows], losses[:, rows].mean(axis=1)
-    winner, loss = losses[means.argmin()], means.min() + winners_luck(losses[:, rows])
+    actual, means = plan.actual[rows], losses[:, rows].mean(axis=1)
+    winner, loss = (
+        losses[means.argmin()],
+        means.min() + stats.optimism(losses[:, rows], _units(plan, rows), _RESAMPLES),
+    )
     loss = min(loss, means[0])  # the baseline is always to be had, with no luck
-    unit = 1 if metrics.is_classes(actual) else actual.var() or 1
-    score = max(float(1 - loss / unit), _guessing(bench))
-    low, high = metrics.interval(score, actual, winner[rows])
-    independent = winner.std(ddof=1) / math.sqrt(len(winner))
-    widening = max(1.0, standard_error(bench, winner) / independent) if independent > 0 else 1.0
+    score = max(float(1 - loss / metrics.loss_unit(actual)), _guessing(plan))
+    low, high = stats.interval(score, actual, winner[rows])
+    independent = stats.standard_error(winner, None)
+    widening = (
+        max(1.0, stats.standard_error(winner, plan.units) / independent) if independent > 0 else 1.0
+    )
     return Reach(
         score, score - _ONE_SIDED * widening * (score - low), score + widening * (high - score)
     )
 
 
-def winners_luck(losses: Floats) -> float:
-    """How much worse than the winner a resample's own winner does on the rows that it left out."""
-    rng, size = np.random.default_rng(0), losses.shape[1]
-    winner, regrets = losses[losses.mean(axis=1).argmin()], []
-    for _ in range(_RESAMPLES):
-        counts = np.bincount(rng.integers(size, size=size), minlength=size)
-        if (left_out := counts == 0).any():
-            regrets.append((losses[(losses @ counts).argmin()] - winner)[left_out].mean())
-    return max(0.0, float(np.mean(regrets))) if regrets else 0.0
-
-
 def _gains(evidence: Evidence, rows: Mask) -> tuple[float, float, float]:
     """What blending gained, what the last doubling of the rows gained, and the latter's error."""
     board = evidence.board
-    perfect = outcomes_of(board.bench.actual, evidence.blend)
+    perfect = outcomes_of(board.plan.actual, evidence.blend)
 
     def errors(forecast: Floats) -> Floats:
         return ((forecast - perfect)[rows] ** 2).sum(axis=1) + 1e-12 * perfect.var()
 
-    single = min(errors(one.forecast).mean() for one in (*board.results, *evidence.probes))
+    single = min(errors(one.forecast).mean() for one in (*board.entries, *evidence.probes))
     blending = max(float(single / errors(evidence.blend).mean()) - 1, 0.0)
     whole = errors(evidence.on_all_rows)
     gains = (errors(evidence.on_half_the_rows) - whole) / whole.mean()
-    return blending, max(float(gains.mean()), 0.0), standard_error(board.bench, gains, rows)
+    return (
+        blending,
+        max(float(gains.mean()), 0.0),
+        stats.standard_error(gains, _units(board.plan, rows)),
+    )

@@ -4,60 +4,28 @@ import math
 
 from penguin_tui.learn.compare.contenders import Contender, target_unit
 from penguin_tui.learn.compare.probes import probes_for
-from penguin_tui.learn.pipeline import most_levels
-from penguin_tui.learn.prepare import Dataset
+from penguin_tui.learn.encode import input_count
 from penguin_tui.learn.splits import Plan
+from penguin_tui.spec.costs import Workload
 
 _SAMPLES = (500_000, 200_000, 100_000, 50_000, 20_000, 10_000, 5000, 2000, 1000)
-_DISPENSABLE = ("svm", "knn", "forest")
-"""On a large table these drop out rather than shrink the sample."""
 _ESSENTIAL_SHARE = 0.35
 _PLANNED_SHARE = 0.55
-"""Of the budget. The rest is for the halved refits, and for machines slower than the formula."""
+"""These are shares of the budget. The rest is for the halved refits, and for slow machines."""
 
 
 def expected_seconds(contender: Contender, plan: Plan, rows: int | None = None) -> float:
-    """A rough time for all its fits on one core.
-
-    It is a formula and not a measurement, so that the order of the models, the sample and what
-    is left out are the same on every machine.
-    """
-    data, folds, params = plan.data, plan.folds or 1, contender.learner.params
-    rows = rows or len(data)
-    tested, trained = rows / folds, min(rows - rows / folds, contender.most_rows or rows)
-    inputs = min(input_count(data), contender.width or math.inf)
-    classes, cells = len(data.labels), trained * inputs
-    outputs = classes if classes > 2 else 1
-    depth = min(params.get("max_depth") or math.inf, math.log2(trained + 1))
-    tree = 7e-9 * cells * math.log2(trained + 1) * depth * (1 + classes / 20)
-    match contender.learner.model.name:
-        case "baseline":
-            fit = 0.0
-        case "tree":
-            fit = tree
-        case "forest":
-            tried = 0.6 / math.sqrt(inputs) if classes else 0.6
-            fit = params.get("n_estimators", 100) * (6e-4 + tree * tried)
-        case "boosting":
-            leaves = min(2**depth, 31, 1 + trained / 20)
-            each = 2e-4 + leaves * (2e-5 + 2e-6 * inputs) + 3e-8 * trained + 5e-9 * cells
-            fit = params.get("max_iter", 100) * outputs * each
-        case "svm":
-            hardness = max(1, params.get("C", 1) / (1 if classes else target_unit(data))) ** 0.3
-            fit = 2e-3 + 7e-10 * trained * (trained + tested) * (inputs + 20) * hardness
-        case "knn":
-            fit = 1e-3 + 1e-10 * trained * tested * min(inputs**2, inputs + 40) + 2e-5 * tested
-        case "logistic":
-            fit = 2e-3 + 3e-8 * cells * outputs * params.get("degree", 1) ** 2
-        case _:
-            fit = 1e-8 * cells * (1 + inputs / 30)
-    return folds * len(contender.seeds(plan)) * (1e-3 + fit)
-
-
-def input_count(data: Dataset) -> int:
-    """About how many columns an estimator sees."""
-    most = most_levels(data)
-    return sum(min(len(one.levels), most) if one.levels else 1 for one in data.features)
+    """A rough time for all of a contender's fits on one core."""
+    data, folds, rows = plan.data, plan.folds or 1, rows or len(plan.data)
+    work = Workload(
+        trained=min(rows - rows / folds, contender.most_rows or rows),
+        tested=rows / folds,
+        inputs=min(input_count(data), contender.width or math.inf),
+        classes=len(data.labels),
+        target_unit=target_unit(data),
+        params=contender.learner.params,
+    )
+    return folds * len(contender.seeds(plan)) * (1e-3 + contender.learner.model.cost(work))
 
 
 def _with_probes(contenders: list[Contender], plan: Plan, rows: int | None = None) -> float:
@@ -66,9 +34,7 @@ def _with_probes(contenders: list[Contender], plan: Plan, rows: int | None = Non
 
 
 def affordable_rows(contenders: list[Contender], plan: Plan, budget: float) -> int:
-    essential = [
-        one for one in contenders if not one.own and one.learner.model.name not in _DISPENSABLE
-    ]
+    essential = [one for one in contenders if not one.own and not one.learner.model.dispensable]
     sizes = [min(len(plan.data), size) for size in _SAMPLES]
     fitting = (at for at in sizes if _with_probes(essential, plan, at) <= _ESSENTIAL_SHARE * budget)
     return next(fitting, sizes[-1])

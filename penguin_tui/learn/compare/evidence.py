@@ -6,25 +6,26 @@ import numpy as np
 from scipy.optimize import nnls
 
 from penguin_tui.learn import metrics
-from penguin_tui.learn.compare.bench import OUT_OF_TIME, Bench, Failure, Result
-from penguin_tui.learn.compare.board import Board
 from penguin_tui.learn.compare.contenders import Contender
-from penguin_tui.learn.compare.costs import input_count
+from penguin_tui.learn.compare.folds import OUT_OF_TIME, Entry, SharedFolds
+from penguin_tui.learn.compare.leaderboard import Leaderboard
 from penguin_tui.learn.compare.probes import probes_for
-from penguin_tui.learn.prepare import Targets
-from penguin_tui.report import Floats, OnProgress
+from penguin_tui.learn.dataset import Targets
+from penguin_tui.learn.encode import input_count
+from penguin_tui.results.compare import Failure
+from penguin_tui.results.figures import Floats
+from penguin_tui.results.report import OnProgress
 
 _PARTS = 5
 _RIDGE = 2.0
 _REFITTED = 3
-_LEAST_SWAY = 0.1
-_FLEXIBLE = {"forest", "boosting"}
+_LEAST_INFLUENCE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    board: Board
-    probes: tuple[Result, ...]
+    board: Leaderboard
+    probes: tuple[Entry, ...]
     blend: Floats
     on_all_rows: Floats
     on_half_the_rows: Floats
@@ -33,33 +34,35 @@ class Evidence:
     """Whether there was time for flexible models, the probes and the halves."""
 
 
-def gather(board: Board, deadline: float, on_progress: OnProgress) -> Evidence:
-    bench, failures = board.bench, list[Failure]()
+def gather(
+    board: Leaderboard, folds: SharedFolds, deadline: float, on_progress: OnProgress
+) -> Evidence:
+    data, failures = board.plan.data, list[Failure]()
 
-    def finished(on: Bench, contenders: list[Contender], what: str) -> list[Result]:
-        outcomes = list(on.race(contenders, deadline, on_progress, what))
+    def finished(on: SharedFolds, contenders: list[Contender], what: str) -> list[Entry]:
+        outcomes = list(on.score_all(contenders, deadline, on_progress, what))
         failures.extend(one for one in outcomes if isinstance(one, Failure))
-        return [one for one in outcomes if isinstance(one, Result)]
+        return [one for one in outcomes if isinstance(one, Entry)]
 
-    probes = finished(bench, probes_for(bench.data, input_count(bench.data)), "Probing")
-    members = [*board.results, *probes]
+    probes = finished(folds, probes_for(data, input_count(data)), "Probing")
+    members = [*board.entries, *probes]
     forecast, weights = blend(board, members)
-    base = board.results[0].forecast
-    sway = weights * [np.linalg.norm(one.forecast - base) for one in members]
+    base = board.entries[0].forecast
+    influence = weights * [np.linalg.norm(one.forecast - base) for one in members]
     main = {
-        replace(members[at].contender, experiment=None): at
-        for at in np.argsort(-sway, kind="stable")[:_REFITTED]
-        if sway[at] > _LEAST_SWAY * sway.sum()
+        replace(members[at].contender, request=None): at
+        for at in np.argsort(-influence, kind="stable")[:_REFITTED]
+        if influence[at] > _LEAST_INFLUENCE * influence.sum()
     }
-    halves = finished(Bench(bench.plan, halved=True), list(main), "Halving")
+    halves = finished(SharedFolds(board.plan, halved=True), list(main), "Halving")
     refitted = [main[half.contender] for half in halves]
-    shares = weights[refitted] * sway.sum() / (sway[refitted].sum() or 1)
+    shares = weights[refitted] * influence.sum() / (influence[refitted].sum() or 1)
 
-    def weighed(results: list[Result]) -> Floats:
-        moves = (share * (one.forecast - base) for share, one in zip(shares, results, strict=True))
+    def weighed(entries: list[Entry]) -> Floats:
+        moves = (share * (one.forecast - base) for share, one in zip(shares, entries, strict=True))
         return _valid(board, sum(moves, base))
 
-    flexible = any(one.contender.learner.model.name in _FLEXIBLE for one in board.results)
+    flexible = any(one.contender.learner.model.flexible for one in board.entries)
     return Evidence(
         board=board,
         probes=tuple(probes),
@@ -75,10 +78,10 @@ def outcomes_of(actual: Targets, like: Floats) -> Floats:
     return np.eye(like.shape[1])[actual] if metrics.is_classes(actual) else actual[:, None]
 
 
-def blend(board: Board, members: list[Result]) -> tuple[Floats, Floats]:
+def blend(board: Leaderboard, members: list[Entry]) -> tuple[Floats, Floats]:
     """Stacked forecasts and the mean weights. No row is blended by weights that it helped fit."""
-    base = board.results[0].forecast
-    wanted = outcomes_of(board.bench.actual, base) - base
+    base = board.entries[0].forecast
+    wanted = outcomes_of(board.plan.actual, base) - base
     offered = np.stack([one.forecast - base for one in members], axis=-1)
     forecast, weights = base.copy(), []
     # Without it, a member that barely leaves the baseline could take a huge weight by chance.
@@ -92,9 +95,9 @@ def blend(board: Board, members: list[Result]) -> tuple[Floats, Floats]:
     return _valid(board, forecast), np.mean(weights, axis=0)
 
 
-def _valid(board: Board, forecast: Floats) -> Floats:
+def _valid(board: Leaderboard, forecast: Floats) -> Floats:
     """Weights may add up to more than 1, which sharpens probabilities past their bounds."""
-    if not board.classes:
+    if not board.plan.data.labels:
         return forecast
     clipped = np.clip(forecast, 1e-6, None)
     return clipped / clipped.sum(axis=1, keepdims=True)

@@ -15,10 +15,10 @@ from sklearn.svm import SVC, SVR
 
 from penguin_tui.learn import metrics
 from penguin_tui.learn.compare.contenders import Contender
-from penguin_tui.learn.pipeline import Estimator, Learner
-from penguin_tui.learn.prepare import Dataset, Targets, sample_of
-from penguin_tui.registry import MODELS
-from penguin_tui.report import Floats, Ints
+from penguin_tui.learn.dataset import Dataset, Targets, sample_of
+from penguin_tui.learn.learner import Estimator, Learner
+from penguin_tui.results.figures import Floats, Ints
+from penguin_tui.spec.models import BASELINE, MODELS
 
 _WIDTHS = {
     "straight": (4, 8),
@@ -49,7 +49,9 @@ def probes_for(data: Dataset, inputs: int) -> list[Contender]:
     probes = []
     for shape, widths in _WIDTHS.items():
         model, kind, params = _recipe(shape, bool(data.labels))
-        learner = Learner(replace(MODELS[model], scaled=True), kind, params)
+        learner = Learner(
+            replace(MODELS[model], scaled=True, converged=BASELINE.converged), kind, params
+        )
         for width in sorted({min(width, inputs) for width in widths}):
             if shape != "straight" or width < inputs:  # the leaderboard has that one
                 name = f"{shape} probe of {width}"

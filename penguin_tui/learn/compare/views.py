@@ -3,51 +3,48 @@
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.learn import metrics
-from penguin_tui.learn.compare.bench import Result
-from penguin_tui.learn.compare.board import Board, differs
-from penguin_tui.learn.compare.ceiling import Ceiling
+from penguin_tui.learn import stats
 from penguin_tui.learn.compare.evidence import Evidence
+from penguin_tui.learn.compare.folds import Entry
+from penguin_tui.learn.compare.leaderboard import Leaderboard
 from penguin_tui.learn.figures import view
-from penguin_tui.report import Cell, Curves, Grid, Prose, Series, View
+from penguin_tui.results.compare import Ceiling
+from penguin_tui.results.figures import Cell, Curves, Grid, Prose, Series
+from penguin_tui.results.report import View
 
 _WORST_DRAWN = 1.25
-"""Times the baseline's loss. One overconfident model would flatten the rest of the plot."""
+"""It is a multiple of the baseline's loss. One overconfident model would flatten the rest."""
 
 
-def _name(result: Result) -> str:
-    return "you: " * result.contender.own + result.contender.name
+def _name(entry: Entry) -> str:
+    return f"you: {entry.contender.name}" if entry.contender.own else entry.contender.name
 
 
-def _loss_title(board: Board) -> str:
-    return "log loss" if board.classes else "RMSE"
-
-
-def leaderboard_view(board: Board) -> View:
-    bench, title, loss = board.bench, metrics.score_title(board.classes), _loss_title(board)
+def leaderboard_view(board: Leaderboard) -> View:
+    plan, ranking = board.plan, board.ranking
+    metric, title, loss = plan.data.metric, plan.data.metric.title, board.loss_metric.title
     rows: list[tuple[Cell, ...]] = []
-    for result in board.ranked:
-        low, high = board.interval(result)
+    for one, entry in zip(ranking, board.ranked, strict=True):
+        low, high = one.interval
         spread = (
-            f"{100 * low:.1f}–{100 * high:.1f}" if board.classes else f"{low:z.2f} to {high:z.2f}"
+            f"{100 * low:.1f}–{100 * high:.1f}" if metric.is_share else f"{low:z.2f} to {high:z.2f}"
         )
-        name = ("* " if result in board.tied else "  ") + _name(result)
-        measured = board.losses[result], spread
-        rows.append((name, result.score, *measured, board.loss_error(result), result.seconds))
-    formats = {title: metrics.score_format(board.classes), "seconds": ".2f"}
+        name = ("* " if one.tied else "  ") + _name(entry)
+        rows.append((name, one.score, one.loss, spread, one.loss_error, one.seconds))
+    spec = board.loss_metric.spec
     grid = Grid(
         "",
         ("  model", title, loss, "95%", "loss s.e.", "seconds"),
         tuple(rows),
-        formats | ({loss: ".3f", "loss s.e.": ".3f"} if board.classes else {}),
-        tuple(result.contender.experiment for result in board.ranked),
-        frozenset(at for at, result in enumerate(board.ranked) if result in board.tied),
+        {title: metric.spec, loss: spec, "loss s.e.": spec, "seconds": ".2f"},
+        tuple(one.request for one in ranking),
+        frozenset(at for at, one in enumerate(ranking) if one.tied),
     )
     reasons: dict[str, list[str]] = {}
     for name, reason in board.failures:
         reasons.setdefault(reason, []).append(name)
     absent = tuple(f"Not scored: {', '.join(names)}: {why}." for why, names in reasons.items())
-    account = bench.data.account(f"{len(bench.data):,} in {bench.plan.describe(bench.splits)}")
+    account = plan.data.counts.account(f"{len(plan.data):,} in {plan.validation}")
     return view(
         "Leaderboard",
         [
@@ -61,10 +58,10 @@ def leaderboard_view(board: Board) -> View:
     )
 
 
-def records_view(board: Board) -> View:
-    losses, title = np.array(list(board.losses.values())), _loss_title(board)
+def records_view(board: Leaderboard) -> View:
+    losses, title = np.array(list(board.losses.values())), board.loss_metric.title
     attempts, top = np.arange(1.0, len(losses) + 1), _WORST_DRAWN * losses[0]
-    own = np.array([result.contender.own for result in board.results])
+    own = np.array([entry.contender.own for entry in board.entries])
     drawn, at = np.minimum(losses, top), np.array([one.attempt for one in board.ensembles], int)
     joint = np.minimum([one.loss for one in board.ensembles], top)
     series = (
@@ -76,11 +73,11 @@ def records_view(board: Board) -> View:
     curves = Curves("Records", "attempt", title, tuple(one for one in series if len(one.x)))
     ensembles = {one.attempt: one.loss for one in board.ensembles}
     rows = tuple(
-        (attempt + 1, _name(result), board.losses[result], ensembles.get(attempt))
-        for attempt, result in enumerate(board.results)
-        if attempt == 0 or attempt in ensembles or result.contender.own
+        (attempt + 1, _name(entry), board.losses[entry], ensembles.get(attempt))
+        for attempt, entry in enumerate(board.entries)
+        if attempt == 0 or attempt in ensembles or entry.contender.own
     )
-    formats = {title: ".3f", "ensemble": ".3f"} if board.classes else {}
+    formats = dict.fromkeys((title, "ensemble"), board.loss_metric.spec)
     clipped = f"Losses above {words.number(top, 3)} are drawn at the top."
     return view(
         "Records",
@@ -95,18 +92,13 @@ def records_view(board: Board) -> View:
     )
 
 
-def ceiling_text(low: float, high: float, classes: bool) -> str:
-    """As in `89 to 98%`."""
-    return metrics.range_text(low, high, classes) + "%" * classes
-
-
 def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     board = evidence.board
-    shown, best = metrics.score_format(board.classes), board.ranked[0]
+    shown, best = board.plan.data.metric.spec, board.ranked[0]
     probe = max(evidence.probes, key=lambda one: one.score, default=None)
     reach, signed = ceiling.reach, f"+z{shown}"
     steps = (
-        ("baseline", board.results[0].score, shown),
+        ("baseline", board.entries[0].score, shown),
         ("best model", best.score, shown),
         ("best probe", probe and probe.score, shown),
         ("blend of all", ceiling.blend, shown),
@@ -121,7 +113,7 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     rows = tuple(
         (name, format(value, spec).rjust(8)) for name, value, spec in steps if value is not None
     )
-    header = ("", metrics.score_title(board.classes).rjust(8))
+    header = ("", board.plan.data.metric.title.rjust(8))
     blending, doubling = (
         gain / (1 + gain) for gain in (ceiling.blending_gain, ceiling.doubling_gain)
     )
@@ -131,7 +123,7 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
         if evidence.complete
         else "Some models had no time to run, so the ceiling has no upper end; raise the budget."
     ]
-    if probe and differs(board.bench, best.predicted, probe.predicted):
+    if probe and stats.is_worse(best.losses, probe.losses, board.plan.units):
         reasons.append(
             f"A probe that sees only {words.count(probe.contender.width or 0, 'column')} does "
             "better than the leaderboard, so fewer features or a curved model may help."

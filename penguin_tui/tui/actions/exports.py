@@ -1,169 +1,210 @@
 """Commands that write files and copy to the clipboard."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from penguin_tui import words
-from penguin_tui.errors import SettingError
+from penguin_tui.data.steps import filters_in
+from penguin_tui.errors import PenguinError, SettingError
+from penguin_tui.explore.views import PLOTS
 from penguin_tui.export import files
-from penguin_tui.export.command import experiment_command
+from penguin_tui.export.command import request_command
 from penguin_tui.export.rows import ROW_SUFFIXES, rows_bytes, rows_frame
 from penguin_tui.render.lines import plain
-from penguin_tui.report import Report, View
-from penguin_tui.runner import Job
-from penguin_tui.spec import Experiment
-from penguin_tui.table.table import cell_text
-from penguin_tui.tui.commands import COMMANDS, TABLE_PANES, Hint, command
-from penguin_tui.tui.dialogs import Choice, Picker, Prompt
-from penguin_tui.tui.paths import path_completions
-
-if TYPE_CHECKING:
-    from penguin_tui.tui.app import Workbench
+from penguin_tui.results.report import Report, View
+from penguin_tui.results.summary import PlotReport
+from penguin_tui.results.values import cell_text
+from penguin_tui.spec.requests import ClusterRequest, TrainRequest
+from penguin_tui.tui.commands import COMMANDS, Hint, Shell, command
+from penguin_tui.tui.exports import Exports
+from penguin_tui.tui.kit.dialogs import Choice, Picker, Prompt
+from penguin_tui.tui.kit.overlay import Overlay
+from penguin_tui.tui.kit.paths import path_completions
+from penguin_tui.tui.panes.group import Panes
+from penguin_tui.tui.runs import Runs, Waiter
+from penguin_tui.tui.state.workspace import Question, Workspace
 
 _GROUP = "Take away"
 
 
 @command(_GROUP, "Export or copy…", "e", hint=Hint("export", 7, (), in_form=True))
-def menu(app: Workbench) -> None:
-    offered = [each for each in COMMANDS if each.group == _GROUP and each.run not in (menu, copy)]
-    choices = [Choice(each.title, each.run) for each in offered]
-    app.dialog = Picker(_GROUP, choices, lambda run: run(app))
+def menu(overlay: Overlay, shell: Shell) -> None:
+    offered = [
+        each for each in COMMANDS if each.group == _GROUP and each.keys not in (("e",), ("Y",))
+    ]
+    overlay.dialog = Picker(_GROUP, [Choice(each.title, each.run) for each in offered], shell.call)
 
 
 def _ask_path(
-    app: Workbench, what: str, suffixes: tuple[str, ...], write: Callable[[Path], None]
+    workspace: Workspace,
+    overlay: Overlay,
+    runs: Runs,
+    exports: Exports,
+    what: str,
+    suffixes: tuple[str, ...],
+    needs_run: bool,
+    write: Callable[[Path, Report | None], None],
 ) -> None:
-    workspace = app.workspace
-    inputs = files.inputs_of(workspace.table, workspace.experiment)
+    """Ask for a file's name, and write it with the finished report for the settings on screen."""
+    inputs = files.inputs_of(workspace.table, workspace.settings.train)
+
+    def begin(path: Path) -> None:
+        exports.begin(path)
+        if needs_run:
+            runs.when_finished(Waiter(partial(write, path), partial(exports.fail, path)))
+        else:
+            write(path, None)
 
     def submit(name: str) -> None:
         try:
-            write(files.destination(name, inputs, False, *suffixes))
+            begin(files.destination(name, inputs, False, *suffixes))
         except files.FileExists:
             choices = [Choice("No, keep it", False), Choice("Yes, overwrite it", True)]
             path = files.destination(name, inputs, True, *suffixes)
-            app.dialog = Picker(
-                f"{path.name} exists. Overwrite it?",
-                choices,
-                lambda yes: write(path) if yes else None,
-            )
+            title = f"{path.name} exists. Overwrite it?"
+            overlay.dialog = Picker(title, choices, lambda yes: begin(path) if yes else None)
 
+    suggested = f"{Path(workspace.table.name).stem}-{what}{suffixes[0]}"
     help = f"The name ends in {' or '.join(suffixes)}."
     if what in ("script", "model"):
-        chosen = _one_model(app)
-        help += f" It is of {'k-means' if chosen.action == 'cluster' else chosen.short_label}."
-    suggested = f"{Path(workspace.table.name).stem}-{what}{suffixes[0]}"
-    app.dialog = Prompt(
-        f"Write the {what} to",
-        submit,
-        suggested,
-        path_completions,
-        help,
-    )
+        help += f" It is of {_model_name(workspace)}."
+    overlay.dialog = Prompt(f"Write the {what} to", submit, suggested, path_completions, help)
 
 
-def _write(app: Workbench, path: Path, content: Callable[[], bytes]) -> None:
-    app.background.start(
-        f"writing {path}",
-        lambda: files.write_whole(path, content()),
-        lambda _: app.tell(f"Wrote {path}."),
-    )
+def _model_name(workspace: Workspace) -> str:
+    report = workspace.current_report
+    request = report.best_request if report else workspace.request
+    if isinstance(request, TrainRequest):
+        return request.short_label
+    return "k-means" if isinstance(request, ClusterRequest) else "the winner"
 
 
-def _write_from_worker(app: Workbench, job: str, path: Path) -> None:
-    def write(content: str | bytes) -> None:
-        _write(app, path, lambda: content.encode() if isinstance(content, str) else content)
+def _write_model(
+    workspace: Workspace,
+    panes: Panes,
+    overlay: Overlay,
+    runs: Runs,
+    exports: Exports,
+    what: str,
+    suffix: str,
+    function: str,
+) -> None:
+    """Write the script or the fitted model of the result for the settings on screen."""
+    question = workspace.question
 
-    def fail(message: str) -> None:
-        app.tell(words.sentence(message), warning=True)
+    def write(path: Path, report: Report | None) -> None:
+        try:
+            request = report.one_model() if report else question.request
+            files.check_test_file(report)
+        except PenguinError as error:
+            exports.fail(path, str(error))
+        else:
+            exports.write_from_worker(path, function, Question(question.subset, request))
 
-    app.tell(f"Writing {path}…")
-    app.runner.submit(Job(f"writing {path}", job, (_one_model(app),), write, fail))
-
-
-def _one_model(app: Workbench) -> Experiment:
-    experiment, report = app.workspace.experiment, app.workspace.report
-    if experiment.action in ("train", "cluster"):
-        return experiment
-    return (report and report.adoptable) or replace(experiment, action="train")
+    needs_run = workspace.live or not isinstance(question.request, TrainRequest | ClusterRequest)
+    _ask_path(workspace, overlay, runs, exports, what, (suffix,), needs_run, write)
 
 
 @command(_GROUP, "Write a plain scikit-learn script", "S")
-def script(app: Workbench) -> None:
-    _ask_path(app, "script", (".py",), lambda path: _write_from_worker(app, "script", path))
+def script(
+    workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
+) -> None:
+    _write_model(
+        workspace,
+        panes,
+        overlay,
+        runs,
+        exports,
+        "script",
+        ".py",
+        "export.script.program.script_for",
+    )
 
 
 @command(_GROUP, "Write a report (HTML or Markdown)")
-def report(app: Workbench) -> None:
+def report(
+    workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
+) -> None:
     from penguin_tui.export.document import DOCUMENT_SUFFIXES, document
 
-    workspace, page = app.workspace, app.results.page(app.workspace)
-    table, shown = workspace.table, workspace.report
-    if shown is None or workspace.showing == "plots":
-        filters = tuple(f"Filter: {text}" for text in workspace.experiment.where)
-        view = View(
-            app.results.view(workspace), page.figures if page else (), app.results.help(workspace)
-        )
-        shown = Report("", (view,), notes=filters)
+    subset, name = workspace.subset, panes.results.view(workspace)
+    viewpoint, of_model = (
+        workspace.viewpoint(subset),
+        workspace.live and workspace.showing != "plots",
+    )
 
-    def write(path: Path) -> None:
-        _write(app, path, lambda: document(table, shown, path.suffix))
+    def plotted() -> Report:
+        shown = name if name in PLOTS else next(iter(PLOTS))
+        view = View(shown, PLOTS[shown].figures(viewpoint), PLOTS[shown].help)
+        filters = tuple(f"Filter: {text}" for text in filters_in(subset.steps))
+        return PlotReport(views=(view,), notes=filters, rows=len(subset))
 
-    _ask_path(app, "report", DOCUMENT_SUFFIXES, write)
+    def write(path: Path, report: Report | None) -> None:
+        exports.write(path, lambda: document(subset, report or plotted(), path.suffix))
+
+    _ask_path(workspace, overlay, runs, exports, "report", DOCUMENT_SUFFIXES, of_model, write)
 
 
 @command(_GROUP, "Write the rows, with predictions or clusters")
-def rows(app: Workbench) -> None:
-    workspace = app.workspace
-    positions = workspace.row_numbers(workspace.order) - 1
-    current = None if workspace.report_is_stale else workspace.report
-    table, outcomes = workspace.table, current.outcomes if current else None
+def rows(
+    workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
+) -> None:
+    table, positions = workspace.table, workspace.row_numbers(workspace.order) - 1
 
-    def write(path: Path) -> None:
-        _write(app, path, lambda: rows_bytes(rows_frame(table, positions, outcomes), path.suffix))
+    def write(path: Path, report: Report | None) -> None:
+        outcomes = report.outcomes if report else None
+        exports.write(path, lambda: rows_bytes(rows_frame(table, positions, outcomes), path.suffix))
 
-    _ask_path(app, "rows", ROW_SUFFIXES, write)
+    has_outcomes = workspace.live and isinstance(workspace.request, TrainRequest | ClusterRequest)
+    _ask_path(workspace, overlay, runs, exports, "rows", ROW_SUFFIXES, has_outcomes, write)
 
 
 @command(_GROUP, "Save the model, for predict")
-def model(app: Workbench) -> None:
-    _ask_path(app, "model", (".skops",), lambda path: _write_from_worker(app, "model", path))
+def model(
+    workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
+) -> None:
+    _write_model(
+        workspace,
+        panes,
+        overlay,
+        runs,
+        exports,
+        "model",
+        ".skops",
+        "learn.saved.model_file.model_bytes",
+    )
 
 
-def _copy(app: Workbench, what: str, text: str) -> None:
-    app.copy_to_clipboard("\n".join(map(words.inert, text.split("\n"))))
-    app.tell(f"Copied {what}")
+def _copy(overlay: Overlay, shell: Shell, what: str, text: str) -> None:
+    shell.copy_to_clipboard("\n".join(map(words.inert, text.split("\n"))))
+    overlay.tell(f"Copied {what}")
 
 
 @command(_GROUP, "Copy the equivalent command")
-def copy_command(app: Workbench) -> None:
-    workspace = app.workspace
-    line = experiment_command(workspace.table, workspace.experiment)
-    _copy(app, line, line)
+def copy_command(workspace: Workspace, overlay: Overlay, shell: Shell) -> None:
+    line = request_command(workspace.subset, workspace.full_request)
+    _copy(overlay, shell, line, line)
 
 
 @command(_GROUP, "Copy the figure as text")
-def copy_figure(app: Workbench) -> None:
-    pane = app.summary if app.workspace.focus in TABLE_PANES else app.results
-    _copy(app, "the figure.", plain(pane.lines))
+def copy_figure(panes: Panes, overlay: Overlay, shell: Shell) -> None:
+    _copy(overlay, shell, "the figure.", plain(panes.paged.lines))
 
 
 @command(_GROUP, "Copy the cursor's cell")
-def copy_cell(app: Workbench) -> None:
-    workspace, position = app.workspace, app.workspace.cursor_position
+def copy_cell(workspace: Workspace, overlay: Overlay, shell: Shell) -> None:
+    position = workspace.cursor_position
     if position is None:
         raise SettingError("there is no cell to copy")
     _copy(
-        app,
+        overlay,
+        shell,
         "the cell.",
         cell_text(workspace.shown.table.frame[workspace.cursor_column].iat[position]),
     )
 
 
 @command(_GROUP, "Copy the cell, figure or command", "Y")
-def copy(app: Workbench) -> None:
-    {"data": copy_cell, "model": copy_command}.get(app.workspace.focus, copy_figure)(app)
+def copy(workspace: Workspace, shell: Shell) -> None:
+    shell.call({"data": copy_cell, "model": copy_command}.get(workspace.focus, copy_figure))

@@ -1,49 +1,53 @@
 """Commands that add and remove filters."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
+from penguin_tui.data.filters import completions, filter_for_cell, parse_condition
+from penguin_tui.data.steps import Filter
 from penguin_tui.errors import SettingError
-from penguin_tui.table.filters import completions, filter_for_cell, parse_filter
-from penguin_tui.tui.actions.running import change
-from penguin_tui.tui.commands import TABLE_PANES, Hint, command
-from penguin_tui.tui.dialogs import Choice, Picker, Prompt
-
-if TYPE_CHECKING:
-    from penguin_tui.tui.app import Workbench
+from penguin_tui.tui.commands import Hint, command
+from penguin_tui.tui.kit.dialogs import Choice, Picker, Prompt
+from penguin_tui.tui.kit.overlay import Overlay
+from penguin_tui.tui.shaping import Shaping
+from penguin_tui.tui.state.workspace import TABLE_PANES, Workspace
 
 _GROUP = "Filters"
 _FORMS = "Forms: x > 4000 · x == a · x in a, b · x contains a · x is missing"
 
 
-def _keep(app: Workbench, filters: Iterable[str]) -> None:
-    change(app, replace(app.workspace.experiment, where=tuple(dict.fromkeys(filters))))
-
-
-def _add(app: Workbench, text: str) -> None:
+def _add(workspace: Workspace, shaping: Shaping, text: str) -> None:
     if text:
-        _keep(app, [*app.workspace.experiment.where, str(parse_filter(app.workspace.table, text))])
+        step = Filter(str(parse_condition(workspace.table, text)))
+        shaping.set_steps(dict.fromkeys([*workspace.subset.steps, step]))
+
+
+def _remove(workspace: Workspace, shaping: Shaping, texts: list[str]) -> None:
+    unwanted = set(map(Filter, texts))
+    shaping.set_steps(step for step in workspace.subset.steps if step not in unwanted)
 
 
 @command(_GROUP, "Type a filter", "f", hint=Hint("filter", 4, TABLE_PANES))
-def type_filter(app: Workbench) -> None:
-    suggest = partial(completions, app.workspace.table)
-    app.dialog = Prompt("Keep rows where", partial(_add, app), suggest=suggest, help=_FORMS)
+def type_filter(workspace: Workspace, overlay: Overlay, shaping: Shaping) -> None:
+    suggest = partial(completions, workspace.table)
+    overlay.dialog = Prompt(
+        "Keep rows where", partial(_add, workspace, shaping), suggest=suggest, help=_FORMS
+    )
 
 
 @command(
     _GROUP, "Keep rows with the cursor's value", "=", panes=("data",), hint=Hint("keep value", 8)
 )
-def keep_value(app: Workbench) -> None:
-    workspace, position = app.workspace, app.workspace.cursor_position
-    was_drilled = bool(workspace.drills)
+def keep_value(workspace: Workspace, overlay: Overlay, shaping: Shaping) -> None:
+    position = workspace.cursor_position
+    were_opened = bool(workspace.opened)
     if position is not None:
-        _add(app, filter_for_cell(workspace.shown.table, workspace.cursor_column, position))
-        app.tell("Filters apply to the whole table, so the opened rows are closed." * was_drilled)
+        _add(
+            workspace,
+            shaping,
+            filter_for_cell(workspace.shown.table, workspace.cursor_column, position),
+        )
+        if were_opened:
+            overlay.tell("Filters apply to the whole table, so the opened rows are closed.")
 
 
 @command(
@@ -51,18 +55,16 @@ def keep_value(app: Workbench) -> None:
     "Undo the last filter",
     "u",
     hint=Hint("unfilter", 2, TABLE_PANES),
-    when=lambda app: app.workspace.experiment.where,
+    when=lambda workspace: workspace.filters,
 )
-def undo(app: Workbench) -> None:
-    _keep(app, app.workspace.experiment.where[:-1])
+def undo(workspace: Workspace, shaping: Shaping) -> None:
+    _remove(workspace, shaping, workspace.filters[-1:])
 
 
 @command(_GROUP, "List the filters, and remove one", "F")
-def remove(app: Workbench) -> None:
-    where = app.workspace.experiment.where
-    if not where:
+def remove(workspace: Workspace, overlay: Overlay, shaping: Shaping) -> None:
+    if not workspace.filters:
         raise SettingError("there is no filter; f adds one")
-    choices = [Choice(text, tuple(each for each in where if each != text)) for text in where]
-    app.dialog = Picker(
-        "Remove a filter", [*choices, Choice("all of them", ())], partial(_keep, app), None
-    )
+    choices = [Choice(text, [text]) for text in workspace.filters]
+    choices.append(Choice("all of them", workspace.filters))
+    overlay.dialog = Picker("Remove a filter", choices, partial(_remove, workspace, shaping))

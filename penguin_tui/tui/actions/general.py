@@ -1,47 +1,44 @@
 """Commands for getting around: focus, movement, help, files and quitting."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
+from penguin_tui import words
+from penguin_tui.data.read import origin_of
 from penguin_tui.errors import SettingError
 from penguin_tui.render.lines import Line, beside, span, wrap
 from penguin_tui.render.look import THEMES, Look
-from penguin_tui.spec import Source
-from penguin_tui.table.read import origin_of
-from penguin_tui.table.table import Table
-from penguin_tui.tui import opening
-from penguin_tui.tui.actions.models import take_from_form
-from penguin_tui.tui.actions.running import cancel
-from penguin_tui.tui.commands import PANES, Hint, command, grouped
-from penguin_tui.tui.dialogs import Choice, Picker, Prompt, Sheet
-from penguin_tui.tui.panes import FAR
-from penguin_tui.tui.paths import path_completions
-from penguin_tui.tui.workspace import PaneName
-
-if TYPE_CHECKING:
-    from penguin_tui.tui.app import Workbench
+from penguin_tui.spec.source import Source
+from penguin_tui.tui.commands import Hint, Shell, command, grouped
+from penguin_tui.tui.exports import Exports
+from penguin_tui.tui.kit.background import Background, Slot
+from penguin_tui.tui.kit.cursor import FAR
+from penguin_tui.tui.kit.dialogs import Choice, Picker, Prompt, Sheet
+from penguin_tui.tui.kit.overlay import Overlay
+from penguin_tui.tui.kit.paths import path_completions
+from penguin_tui.tui.opening import Opened, load_workspace
+from penguin_tui.tui.panes.group import Panes
+from penguin_tui.tui.runs import Runs
+from penguin_tui.tui.state.workspace import PANES, PaneName, Workspace
 
 _GROUP = "Getting around"
 _KEYS_WIDTH = 12
 
 
-def _focus(name: PaneName, app: Workbench) -> None:
-    app.workspace.focus = name
+def _focus(name: PaneName, workspace: Workspace) -> None:
+    workspace.focus = name
 
 
-def _focus_next(step: int, app: Workbench) -> None:
-    _focus(PANES[(PANES.index(app.workspace.focus) + step) % len(PANES)], app)
+def _focus_next(step: int, workspace: Workspace) -> None:
+    _focus(PANES[(PANES.index(workspace.focus) + step) % len(PANES)], workspace)
 
 
-def _move(down: int, across: int, pages: int, app: Workbench) -> None:
-    workspace = app.workspace
-    pane = app.panes[workspace.focus]
-    if pane is app.form and across and not workspace.loading:
-        take_from_form(app, app.form.field(workspace).stepped(1 if across > 0 else -1))
+def _move(down: int, across: int, pages: int, workspace: Workspace, panes: Panes) -> None:
+    pane = panes[workspace.focus]
+    if pane is panes.model and across and not workspace.loading:
+        if stepped := panes.model.field(workspace).stepped(1 if across > 0 else -1):
+            workspace.choose_in_form(stepped)
     else:
         pane.move(workspace, down + pages * pane.page_size, across)
 
@@ -66,23 +63,23 @@ for _title, _keys, _steps in (
 
 
 @command(_GROUP, "Zoom the pane, and back", "z", hint=Hint("zoom", 8), instant=True)
-def zoom(app: Workbench) -> None:
-    app.workspace.zoomed = not app.workspace.zoomed
+def zoom(workspace: Workspace) -> None:
+    workspace.zoomed = not workspace.zoomed
 
 
-def _can_go_back(app: Workbench) -> bool:
-    workspace = app.workspace
+def _can_go_back(workspace: Workspace, runs: Runs) -> bool:
     in_history = workspace.showing == "history"
-    return bool(app.runner.busy or workspace.drills or workspace.zoomed or in_history)
+    return bool(runs.busy or workspace.opened or workspace.zoomed or in_history)
 
 
 @command(_GROUP, "Cancel a run, or go back", "escape", hint=Hint("back", 0), when=_can_go_back)
-def back(app: Workbench) -> None:
-    workspace = app.workspace
-    if app.runner.busy:
-        cancel(app)
-    elif workspace.drills:
-        workspace.drills.pop().back()
+def back(workspace: Workspace, overlay: Overlay, runs: Runs, exports: Exports) -> None:
+    if runs.busy:
+        runs.cancel()
+        overlay.tell("Cancelled. What had finished stays.")
+        exports.cancel()
+    elif workspace.opened:
+        workspace.opened.pop().back()
     elif workspace.zoomed:
         workspace.zoomed = False
     else:
@@ -90,29 +87,26 @@ def back(app: Workbench) -> None:
 
 
 @command(_GROUP, "Open another file", "o")
-def open_file(app: Workbench) -> None:
-    def take_up(outcome: tuple[Table, str]) -> None:
-        app.save()
-        app.store.flush()
-        app.tour = None
-        opening.take_up(app, *outcome, {}, fresh=False)
-        app.runner.use(app.workspace.table)
+def open_file(overlay: Overlay, exports: Exports, background: Background, shell: Shell) -> None:
+    if exports.pending:
+        raise SettingError(f"{exports.pending[0].name} is still being written")
 
     def load(source: Source) -> None:
-        app.tell(f"Opening {source.path}…")
-        app.background.start("loading", lambda: opening.read(source), partial(offer_sheets, source))
+        overlay.tell(f"Opening {source.path}…")
+        read = partial(load_workspace, source, {}, False, shell.warn_soon)
+        Slot(background, "loading").start(read, partial(offer_sheets, source))
 
-    def offer_sheets(source: Source, outcome: tuple[Table, str]) -> None:
-        layout = origin_of(outcome[0]).layout
+    def offer_sheets(source: Source, opened: Opened) -> None:
+        layout = origin_of(opened.workspace.table).layout
         if source.sheet or len(layout.sheets) < 2:
-            take_up(outcome)
+            shell.show(opened)
             return
         usual = layout.options["sheet_name"]
-        app.tell("")
-        app.dialog = Picker(
+        overlay.tell("")
+        overlay.dialog = Picker(
             "Which sheet?",
             [Choice(name, name) for name in layout.sheets],
-            lambda name: take_up(outcome) if name == usual else load(replace(source, sheet=name)),
+            lambda name: shell.show(opened) if name == usual else load(replace(source, sheet=name)),
             usual,
         )
 
@@ -122,36 +116,38 @@ def open_file(app: Workbench) -> None:
             raise SettingError(f"there is no file '{typed}'")
         load(Source(path))
 
-    app.dialog = Prompt("Open a file", choose, suggest=path_completions)
+    overlay.dialog = Prompt("Open a file", choose, suggest=path_completions)
 
 
 @command(_GROUP, "Next theme: terminal, dark, light")
-def next_theme(app: Workbench) -> None:
-    app.look = replace(app.look, theme=THEMES[(THEMES.index(app.look.theme) + 1) % len(THEMES)])
-    app.tell(f"The theme is {app.look.theme}; --theme {app.look.theme} starts with it.")
+def next_theme(overlay: Overlay, shell: Shell) -> None:
+    shell.look = replace(
+        shell.look, theme=THEMES[(THEMES.index(shell.look.theme) + 1) % len(THEMES)]
+    )
+    overlay.tell(f"The theme is {shell.look.theme}; --theme {shell.look.theme} starts with it.")
 
 
 @command(_GROUP, "Find a command by name", "ctrl+p")
-def palette(app: Workbench) -> None:
+def palette(overlay: Overlay, shell: Shell) -> None:
     choices = [
         Choice(each.title, each.run, " ".join(each.key_names))
         for group in grouped().values()
         for each in group
-        if each.when(app) and each.run is not palette
+        if shell.call(each.when) and each.run is not palette
     ]
-    app.dialog = Picker("Commands", choices, lambda run: run(app))
+    overlay.dialog = Picker("Commands", choices, shell.call)
 
 
 @command(_GROUP, "Help", "?", "f1", hint=Hint("help", 0), instant=True)
-def show_help(app: Workbench) -> None:
-    pane = app.panes[app.workspace.focus]
+def show_help(workspace: Workspace, panes: Panes, overlay: Overlay) -> None:
+    pane = panes[workspace.focus]
     reading, name = (
-        pane.help(app.workspace),
-        pane.tabs(app.workspace)[1] or app.workspace.focus.title(),
+        pane.help(workspace),
+        pane.tabs(workspace)[1] or workspace.focus.title(),
     )
 
     def content(width: int, look: Look) -> list[Line]:
-        lines = [[span(name, look.strong)], *wrap(reading, width), []] * bool(reading)
+        lines = [[span(name, look.strong)], *wrap(reading, width), []] if reading else []
         across = 2 if width >= 100 else 1
         each = (width + 3) // across - 3
         columns: list[list[Line]] = [[] for _ in range(across)]
@@ -165,11 +161,18 @@ def show_help(app: Workbench) -> None:
             column.append([])
         return lines + beside(columns, [each] * across, gap=3)[:-1]
 
-    app.dialog = Sheet("Help", content, widest=120)
+    overlay.dialog = Sheet("Help", content, widest=120)
 
 
 @command(_GROUP, "Quit", "q", "ctrl+c", hint=Hint("quit", 0), instant=True)
-def quit_workbench(app: Workbench) -> None:
-    app.save()
-    app.runner.close()
-    app.exit()
+def quit_workbench(overlay: Overlay, exports: Exports, shell: Shell) -> None:
+    names = words.listing([path.name for path in exports.pending])
+    if not exports.pending:
+        shell.end()
+    elif exports.when_done is None:
+        exports.when_done = shell.end
+        overlay.tell(f"Quitting once {names} is written. Escape cancels both.")
+    else:
+        choices = [Choice("No, wait for it", False), Choice("Yes, quit without it", True)]
+        title = f"{names} is not written yet. Quit now?"
+        overlay.dialog = Picker(title, choices, lambda yes: shell.end() if yes else None)

@@ -1,40 +1,25 @@
 """Commands that choose what Summary and Results show, and follow their links."""
 
-from __future__ import annotations
+import math
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
-
+from penguin_tui.data.roles import check_columns
 from penguin_tui.errors import SettingError
 from penguin_tui.explore.plots import plottable
-from penguin_tui.report import Axes, Facets, Rows, Scatter, Strips
-from penguin_tui.spec import Experiment
-from penguin_tui.tui.actions.running import run, submit, take_kinds
-from penguin_tui.tui.commands import TABLE_PANES, Hint, command
-from penguin_tui.tui.history import Run
+from penguin_tui.results.compare import CompareReport
+from penguin_tui.results.figures import Axes, Facets, Rows, Scatter, Strips
+from penguin_tui.results.search import SearchReport
+from penguin_tui.spec.requests import Request
+from penguin_tui.tui.commands import Hint, command
+from penguin_tui.tui.kit.overlay import Overlay
+from penguin_tui.tui.panes.group import Panes
 from penguin_tui.tui.panes.paged import PagedPane
-from penguin_tui.tui.panes.results import HISTORY_VIEWS
 from penguin_tui.tui.panes.summary import OVERVIEW
-
-if TYPE_CHECKING:
-    from penguin_tui.tui.app import Workbench
+from penguin_tui.tui.runs import Runs
+from penguin_tui.tui.shaping import Shaping
+from penguin_tui.tui.state.history import Run
+from penguin_tui.tui.state.workspace import TABLE_PANES, Workspace
 
 _GROUP = "Plots and views"
-
-
-def show_plot(app: Workbench, name: str) -> None:
-    app.workspace.showing, app.workspace.focus = "plots", "results"
-    app.results.open_view(app.workspace, name)
-
-
-def show_summary(app: Workbench, name: str) -> None:
-    app.summary.open_view(app.workspace, name)
-    if app.workspace.zoomed or app.workspace.focus not in TABLE_PANES:
-        app.workspace.focus = "summary"
-
-
-def _paged(app: Workbench) -> PagedPane:
-    return app.summary if app.workspace.focus in TABLE_PANES else app.results
 
 
 @command(
@@ -44,26 +29,26 @@ def _paged(app: Workbench) -> PagedPane:
     hint=Hint("view", 2, ("summary", "results")),
     instant=True,
 )
-def next_view(app: Workbench) -> None:
-    _paged(app).step_view(app.workspace, 1)
+def next_view(workspace: Workspace, panes: Panes) -> None:
+    panes.paged.step_view(workspace, 1)
 
 
 @command(_GROUP, "Previous view", "V", instant=True)
-def previous_view(app: Workbench) -> None:
-    _paged(app).step_view(app.workspace, -1)
+def previous_view(workspace: Workspace, panes: Panes) -> None:
+    panes.paged.step_view(workspace, -1)
 
 
 @command(_GROUP, "Plots of the table", "p", hint=Hint("plots", 4, TABLE_PANES))
-def plots(app: Workbench) -> None:
-    show_plot(app, app.results.chosen.get("plots", ""))
+def plots(panes: Panes) -> None:
+    panes.show_plot()
 
 
 @command(_GROUP, "Histogram or bars of the cursor's column", "P")
-def plot_column(app: Workbench) -> None:
-    if app.workspace.drills:  # plots are of the whole table, and Summary is of the opened rows
-        frequencies(app)
+def plot_column(workspace: Workspace, panes: Panes) -> None:
+    if workspace.opened:  # plots are of the whole table, and Summary is of the opened rows
+        frequencies(panes)
         return
-    show_plot(app, "Histogram")
+    panes.show_plot("Histogram")
 
 
 def _after(names: list[str], current: str | None, unlike: str | None = None) -> str:
@@ -74,8 +59,8 @@ def _after(names: list[str], current: str | None, unlike: str | None = None) -> 
     return following[0]
 
 
-def _axes_hint(app: Workbench) -> str:
-    page = app.results.page(app.workspace)
+def _axes_hint(workspace: Workspace, panes: Panes) -> str:
+    page = panes.results.page(workspace)
     has_axes = page and any(
         isinstance(f, Facets | Strips) or (isinstance(f, Scatter) and not f.guide)
         for f in page.figures
@@ -83,18 +68,20 @@ def _axes_hint(app: Workbench) -> str:
     return "axes" if has_axes else ""
 
 
-def _follow_hint(app: Workbench) -> str:
-    link = _paged(app).link(app.workspace)
-    return {Rows: "rows", Axes: "plot", Experiment: "adopt"}.get(type(link), "")
+def _follow_hint(workspace: Workspace, panes: Panes) -> str:
+    link = panes.paged.link(workspace)
+    return (
+        "adopt" if isinstance(link, Request) else {Rows: "rows", Axes: "plot"}.get(type(link), "")
+    )
 
 
-def _step_axis(app: Workbench, side: int) -> None:
-    workspace = app.workspace
-    page, subset = app.results.page(workspace), workspace.subset
+def _step_axis(workspace: Workspace, panes: Panes, runs: Runs, side: int) -> None:
+    panes.results.ask_page(workspace)
+    page, subset = panes.results.page(workspace), workspace.subset
     figures = [f.panels[0] if isinstance(f, Facets) else f for f in page.figures] if page else []
     scatter = next((f for f in figures if isinstance(f, Scatter) and not f.guide), None)
     strips = next((figure for figure in figures if isinstance(figure, Strips)), None)
-    amounts, exploring = plottable(workspace.selection(subset)), workspace.showing == "plots"
+    amounts, exploring = plottable(workspace.viewpoint(subset)), workspace.showing == "plots"
     if scatter:
         names = amounts if exploring and len(amounts) > 2 else list(scatter.columns)
         axes = [scatter.x, scatter.y]
@@ -103,7 +90,7 @@ def _step_axis(app: Workbench, side: int) -> None:
         axes[side] = _after(names, axes[side], axes[1 - side]) if len(names) > 2 else axes[side]
         workspace.arrange(axes=tuple(axes if len(names) > 2 else reversed(axes)))
         if scatter.regions:
-            submit(app, live=True, record=False)
+            runs.compute_view()
     elif strips and side:
         categories = [
             name for name in subset.names("category", "number") if subset.has_classes(name)
@@ -111,7 +98,7 @@ def _step_axis(app: Workbench, side: int) -> None:
         workspace.arrange(groups=(_after(categories, strips.groups.title, strips.x_title),))
     elif strips:
         workspace.column = _after(amounts, strips.x_title)
-    elif exploring and app.results.view(workspace) == "Histogram":
+    elif exploring and panes.results.view(workspace) == "Histogram":
         workspace.column = _after(workspace.columns, workspace.cursor_column)
     else:
         raise SettingError("this view has no axes to step")
@@ -119,34 +106,33 @@ def _step_axis(app: Workbench, side: int) -> None:
 
 
 @command(_GROUP, "Next column on the x axis", "x", hint=Hint(_axes_hint, 4, ("results",), "x/y"))
-def step_x(app: Workbench) -> None:
-    _step_axis(app, 0)
+def step_x(workspace: Workspace, panes: Panes, runs: Runs) -> None:
+    _step_axis(workspace, panes, runs, 0)
 
 
 @command(_GROUP, "Next column on the y axis", "y")
-def step_y(app: Workbench) -> None:
-    _step_axis(app, 1)
+def step_y(workspace: Workspace, panes: Panes, runs: Runs) -> None:
+    _step_axis(workspace, panes, runs, 1)
 
 
 @command(_GROUP, "Frequencies of the cursor's column", "#")
-def frequencies(app: Workbench) -> None:
-    show_summary(app, "Values")
+def frequencies(panes: Panes) -> None:
+    panes.show_summary("Values")
 
 
 @command(_GROUP, "Notes on how the file was read", "i")
-def notes(app: Workbench) -> None:
-    show_summary(app, "Notes")
-    app.workspace.focus = "summary"
+def notes(workspace: Workspace, panes: Panes) -> None:
+    panes.show_summary("Notes")
+    workspace.focus = "summary"
 
 
 @command(_GROUP, "History of runs, and back", "H", hint=Hint("history", 9, (), in_form=True))
-def history(app: Workbench) -> None:
-    workspace = app.workspace
+def history(workspace: Workspace, panes: Panes) -> None:
     if workspace.showing == "history" and workspace.focus == "results":
         workspace.showing = "model" if workspace.live else "plots"
     else:
         workspace.showing, workspace.focus = "history", "results"
-    app.results.cursor = app.results.scroll = 0
+    panes.results.cursor = panes.results.scroll = 0
 
 
 @command(
@@ -155,16 +141,16 @@ def history(app: Workbench) -> None:
     " ",
     panes=("results",),
     hint=Hint("pin", 1),
-    when=lambda app: app.workspace.showing == "history",
+    when=lambda workspace: workspace.showing == "history",
 )
-def pin(app: Workbench) -> None:
-    history, chosen = app.workspace.history, _run_at_cursor(app)
+def pin(workspace: Workspace, panes: Panes) -> None:
+    history, chosen = workspace.history, _run_at_cursor(workspace, panes)
     history.pinned = None if chosen == history.pinned else chosen
 
 
-def _run_at_cursor(app: Workbench) -> Run | None:
-    every = app.results.view(app.workspace) == HISTORY_VIEWS[1]
-    return app.workspace.history.at(every, app.results.cursor)
+def _run_at_cursor(workspace: Workspace, panes: Panes) -> Run | None:
+    every = panes.results.lists_every_run(workspace)
+    return workspace.history.at(every, panes.results.cursor)
 
 
 @command(
@@ -174,42 +160,59 @@ def _run_at_cursor(app: Workbench) -> Run | None:
     panes=("summary", "results"),
     hint=Hint(_follow_hint, 2),
 )
-def follow(app: Workbench) -> None:
-    workspace, pane = app.workspace, _paged(app)
-    link, view = pane.link(workspace), app.results.model_view(workspace)
+def follow(
+    workspace: Workspace, panes: Panes, overlay: Overlay, shaping: Shaping, runs: Runs
+) -> None:
+    pane = panes.paged
+    pane.ask_page(workspace)
+    link, view = pane.link(workspace), panes.results.model_view(workspace)
+    if link and pane is panes.results and workspace.showing == "model" and workspace.is_stale:
+        raise SettingError("this result is for earlier settings; wait for the new one, or press t")
     if isinstance(link, Rows):
-        _open_rows(app, pane, link)
+        _open_rows(workspace, panes, overlay, pane, link)
     elif isinstance(link, Axes) and link.x == link.y:
         workspace.column = link.x
-        show_plot(app, "Histogram")
+        panes.show_plot("Histogram")
     elif isinstance(link, Axes):
         workspace.arrange(axes=(link.x, link.y))
-        show_plot(app, "Scatter")
-    elif isinstance(link, Experiment):
-        _adopt(app, replace(link, views=(), axes=(), attempts=()))
-    elif pane is app.summary and pane.view(workspace) == OVERVIEW:
-        frequencies(app)
-    elif pane is app.results and view and view.figures is None:
-        submit(app, live=True, record=False)
+        panes.show_plot("Scatter")
+    elif isinstance(link, Request):
+        _adopt(workspace, panes, overlay, shaping, runs, link)
+    elif pane is panes.summary and pane.view(workspace) == OVERVIEW:
+        frequencies(panes)
+    elif pane is panes.results and view and view.figures is None:
+        runs.compute_view()
     else:
-        app.tell("There is nothing to open in this view.")
+        overlay.tell("There is nothing to open in this view.")
 
 
-def _adopt(app: Workbench, experiment: Experiment) -> None:
-    workspace, report = app.workspace, app.workspace.report
-    past = _run_at_cursor(app) if workspace.showing == "history" else None
-    if not past and report and workspace.experiment.action in ("search", "compare"):
-        honest = report.data.get("honest_score")
-        spec = ".1%" if report.data.get("metric") == "accuracy" else ".3f"
-        expect = f" Of the best subset, expect {honest:{spec}}." if honest else ""
-        app.tell(f"These same rows picked it out of many, so its score flatters.{expect}")
-    take_kinds(app, dict(past.kinds if past else ()), experiment, lambda: run(app, experiment))
+def _adopt(
+    workspace: Workspace,
+    panes: Panes,
+    overlay: Overlay,
+    shaping: Shaping,
+    runs: Runs,
+    request: Request,
+) -> None:
+    report, past = (
+        workspace.report,
+        _run_at_cursor(workspace, panes) if workspace.showing == "history" else None,
+    )
+    if not past and isinstance(report, SearchReport | CompareReport):
+        notice = "These same rows picked it out of many, so its score flatters."
+        if isinstance(report, SearchReport) and not math.isnan(report.honest_score):
+            notice += f" Of the best subset, expect {report.metric.number(report.honest_score)}."
+        overlay.tell(notice)
+    check_columns(workspace.table, request)
+    shaping.set_steps(past.steps if past else workspace.subset.steps, lambda: runs.start(request))
 
 
-def _open_rows(app: Workbench, pane: PagedPane, rows: Rows) -> None:
-    workspace, summary = app.workspace, app.summary
+def _open_rows(
+    workspace: Workspace, panes: Panes, overlay: Overlay, pane: PagedPane, rows: Rows
+) -> None:
+    summary = panes.summary
     if not len(rows.select()):
-        app.tell("There are no rows in it.")
+        overlay.tell("There are no rows in it.")
         return
     focus, row, column = workspace.focus, workspace.row, workspace.column
     view, cursor = summary.view(workspace), summary.cursor
@@ -219,8 +222,8 @@ def _open_rows(app: Workbench, pane: PagedPane, rows: Rows) -> None:
         summary.open_view(workspace, view)
         summary.cursor = cursor
 
-    report = workspace.report if pane is app.results and workspace.showing == "model" else None
-    workspace.drill(rows, report, back)
+    report = workspace.report if pane is panes.results and workspace.showing == "model" else None
+    workspace.open_rows(rows, report, back)
     workspace.focus, workspace.row = "data", 0
     if report:
         workspace.column = ""

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, cast
 
-from penguin_tui.spec import Experiment
-from penguin_tui.table.table import Table
+from penguin_tui.data.table import Table
+from penguin_tui.spec.options import Control, Option, declared, spelled
+from penguin_tui.spec.requests import Request, SupervisedRequest
 
 
 @dataclass(frozen=True)
@@ -13,12 +14,12 @@ class Field:
     label: str
     value: Any
     help: str
-    set: Callable[[Any], Experiment]
+    set: Callable[[Any], Request]
     choices: Mapping[Any, str] = field(default_factory=dict)
     """Values to step through, each with a few words for the list."""
     parse: Callable[[str], Any] | None = None
     """For a value that can be typed."""
-    spell: Callable[[Any], str] = lambda value: "none" if value is None else str(value)
+    spell: Callable[[Any], str] = spelled
     several: bool = False
     """Whether the value is any number of the choices."""
 
@@ -26,7 +27,7 @@ class Field:
     def text(self) -> str:
         return self.spell(self.value)
 
-    def stepped(self, step: int) -> Experiment | None:
+    def stepped(self, step: int) -> Request | None:
         values = [] if self.several else list(self.choices)
         if self.value not in values and isinstance(self.value, int | float) and values:
             after = sum(isinstance(value, int | float) and value < self.value for value in values)
@@ -41,15 +42,37 @@ def unexplained(values: Iterable[Any]) -> dict[Any, str]:
 
 def column_choices(table: Table, names: Iterable[str] | None = None) -> dict[Any, str]:
     columns = [table.columns[name] for name in (table.columns if names is None else names)]
-    return {column.name: ", ".join(filter(None, [column.kind, column.unfit])) for column in columns}
+    return {
+        column.name: ", ".join(filter(None, [column.kind, column.exclusion_reason]))
+        for column in columns
+    }
 
 
-def yes_no(value: object) -> str:
-    return "yes" if value else "no"
+def option_field(table: Table, request: Request, name: str, option: Option) -> Field:
+    """The line of the form that an option's declaration describes."""
+    control, several = cast(Control, option.control), option.metavar == "COLS"
+    choices = unexplained(
+        control.steps or option.choices or (() if option.metavar else (False, True))
+    )
+    if option.metavar in ("COL", "COLS"):
+        taken = request.target if several and isinstance(request, SupervisedRequest) else None
+        choices |= column_choices(table, (column for column in table.columns if column != taken))
+    return Field(
+        control.label,
+        getattr(request, name),
+        control.help,
+        lambda value: replace(request, **{name: value}),
+        choices,
+        option.parse if control.typed else None,
+        control.spell,
+        several,
+    )
 
 
-def direct_field(experiment: Experiment, name: str, label: str, help: str, **how: Any) -> Field:
-    def assign(value: Any) -> Experiment:
-        return replace(experiment, **{name: value})
-
-    return Field(label, getattr(experiment, name), help, assign, **how)
+def option_fields(table: Table, request: Request, group: str) -> dict[str, Field]:
+    """The lines for one group of the request's options, by the names of their fields."""
+    return {
+        name: option_field(table, request, name, option)
+        for name, option in declared(type(request))
+        if option.group == group and option.control and option.control.shown(request)
+    }

@@ -1,138 +1,105 @@
-"""The Model pane's fields, generated from the experiment and the model registry."""
+"""The Model pane's fields, made from the request's options and the model's entry."""
 
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from penguin_tui import words
-from penguin_tui.options import parse_param
-from penguin_tui.registry import MODELS, Setting, Value
-from penguin_tui.spec import MOST_CLUSTERS, Action, Experiment
-from penguin_tui.table.roles import features_of, natural_task, starting_experiment, task_of
-from penguin_tui.table.table import Table
-from penguin_tui.tui.form.field import Field, column_choices, direct_field, unexplained, yes_no
+from penguin_tui.data.requests import starting_settings
+from penguin_tui.data.roles import features_of, natural_task, task_of
+from penguin_tui.data.table import Table
+from penguin_tui.spec.models import MODELS, PLAINEST, Setting, Value
+from penguin_tui.spec.options import METHODS, QUESTION
+from penguin_tui.spec.parsing import parse_param
+from penguin_tui.spec.requests import (
+    ClusterRequest,
+    CompareRequest,
+    Request,
+    SupervisedRequest,
+)
+from penguin_tui.spec.settings import Settings
+from penguin_tui.tui.form.field import Field, column_choices, option_fields, unexplained
 from penguin_tui.tui.form.validation import validation_fields
 
 
-def with_target(table: Table, experiment: Experiment, target: str) -> Experiment:
-    by = tuple(name for name in experiment.by if name != target)
-    return _with_suitable_model(table, replace(experiment, target=target, task=None, by=by))
+def with_target(table: Table, request: SupervisedRequest, target: str) -> SupervisedRequest:
+    by = tuple(name for name in request.by if name != target)
+    return _with_suitable_model(table, replace(request, target=target, task=None, by=by))
 
 
-def _with_suitable_model(table: Table, experiment: Experiment) -> Experiment:
-    """The same experiment, less a model or settings that its task cannot use."""
-    task = experiment.task or natural_task(table, experiment.target or next(iter(table.columns)))
-    model = MODELS[experiment.model]
+def _with_suitable_model(table: Table, request: SupervisedRequest) -> SupervisedRequest:
+    """The same request, less a model or settings that its task cannot use."""
+    task = request.task or natural_task(table, request.target or next(iter(table.columns)))
+    model = MODELS[request.model]
     if task not in model.estimators:
-        return replace(
-            experiment, model="linear" if task == "regression" else "logistic", params=()
-        )
+        return replace(request, model=PLAINEST[task], params=())
     unusable = {setting.name for setting in model.settings if task not in setting.tasks}
-    return replace(experiment, params=tuple(p for p in experiment.params if p[0] not in unusable))
+    return replace(request, params=tuple(p for p in request.params if p[0] not in unusable))
 
 
-def main_field(table: Table, experiment: Experiment) -> Field | None:
+def main_field(table: Table, request: Request) -> Field | None:
     """The setting that + and - step."""
-    if experiment.action == "cluster":
-        return direct_field(
-            experiment,
-            "k",
-            "k",
-            "How many clusters. Auto takes the elbow's suggestion.",
-            choices=unexplained([None, *range(1, MOST_CLUSTERS + 1)]),
-            spell=lambda k: str(k or "auto"),
-        )
-    setting = MODELS[experiment.model].main_setting(task_of(table, experiment))
-    return _setting_field(experiment, setting) if setting else None
+    if not isinstance(request, SupervisedRequest):
+        return option_fields(table, request, METHODS)["k"]
+    setting = MODELS[request.model].main_setting(task_of(table, request))
+    return _setting_field(request, setting) if setting else None
 
 
-def _setting_field(experiment: Experiment, setting: Setting) -> Field:
+def _setting_field(request: SupervisedRequest, setting: Setting) -> Field:
     def parse(text: str) -> Value:
         return parse_param(f"{setting.name}={text}")[1]
 
     return Field(
         setting.label,
-        experiment.value_of(setting),
+        request.value_of(setting),
         setting.help,
-        partial(experiment.with_param, setting.name),
+        partial(request.with_param, setting.name),
         unexplained(setting.steps),
         parse if any(isinstance(step, int | float) for step in setting.steps) else None,
     )
 
 
-def features_field(table: Table, experiment: Experiment) -> Field:
-    chosen = features_of(table, experiment)
-    allowed = features_of(table, replace(experiment, features=tuple(table.columns)))
+def features_field(table: Table, request: Request) -> Field:
+    chosen = features_of(table, request)
+    allowed = features_of(table, replace(request, features=tuple(table.columns)))
     return Field(
         "Features",
         chosen,
         f"Enter picks them. Now: {words.listing(chosen, 6) or 'none'}.",
-        lambda names: replace(experiment, features=tuple(names)),
+        lambda names: replace(request, features=tuple(names)),
         column_choices(table, allowed),
         spell=lambda names: f"{len(names)} of {len(allowed)}",
         several=True,
     )
 
 
-def fields_of(table: Table, experiment: Experiment) -> list[Field]:
-    simple = partial(direct_field, experiment)
-    fields = [_task_field(table, experiment)]
-    if experiment.action == "cluster":
-        fields += [
-            features_field(table, experiment),
-            *filter(None, [main_field(table, experiment)]),
-            simple(
-                "against",
-                "Against",
-                "A known column to compare the clusters with.",
-                choices={None: ""} | column_choices(table),
-            ),
-            simple(
-                "scale",
-                "Scale",
-                "Unscaled, the column with the largest numbers decides alone.",
-                choices=unexplained([False, True]),
-                spell=yes_no,
-            ),
-        ]
-    else:
-        set_target = partial(with_target, table, experiment)
-        fields += [
+def fields_of(table: Table, settings: Settings, action: str) -> list[Field]:
+    request = settings.request(action)
+    features, methods = features_field(table, request), option_fields(table, request, METHODS)
+    middle = [features, *methods.values()]
+    if isinstance(request, SupervisedRequest):
+        set_target = partial(with_target, table, request)
+        middle = [
             Field(
                 "Target",
-                experiment.target,
+                request.target,
                 "The column to predict.",
                 set_target,
                 column_choices(table),
             ),
-            features_field(table, experiment),
-            *_action_fields(table, experiment),
-            *validation_fields(table, experiment),
+            features,
+            *([] if isinstance(request, CompareRequest) else _model_fields(table, request)),
+            *methods.values(),
+            *validation_fields(table, request),
         ]
-    taken = None if experiment.action == "cluster" else experiment.target
-    groupable = [name for name in table.columns if name != taken]
-    return [
-        *fields,
-        simple(
-            "missing",
-            "Gaps",
-            "Fill gaps from the training rows, or drop the rows that have them.",
-            choices=unexplained(["fill", "drop"]),
-        ),
-        simple(
-            "by",
-            "By",
-            "One result for each group of these columns.",
-            several=True,
-            choices=column_choices(table, groupable),
-            spell=lambda names: ", ".join(names) or "none",
-        ),
-    ]
+    last = option_fields(table, request, QUESTION).values()
+    return [_task_field(table, settings, action), *middle, *last]
 
 
-def _task_field(table: Table, experiment: Experiment) -> Field:
+def _task_field(table: Table, settings: Settings, action: str) -> Field:
+    request = settings.train
     tasks = {"classify": "predict a class", "regress": "predict a number"}
-    if not (experiment.target and table.is_amount(experiment.target)):
+    if not (request.target and table.is_amount(request.target)):
         del tasks["regress"]
     actions = {
         "cluster": "find groups with k-means",
@@ -140,52 +107,45 @@ def _task_field(table: Table, experiment: Experiment) -> Field:
         "compare": "rank many models, and estimate the ceiling",
     }
 
-    def assign(name: Any) -> Experiment:
+    def assign(name: Any) -> Request:
         if name in actions:
-            return with_action(table, experiment, name)
+            return request_to(table, settings, action, name)
         task: Any = "regression" if name == "regress" else "classification"
-        return _with_suitable_model(table, replace(experiment, action="train", task=task))
+        return _with_suitable_model(table, replace(request, task=task))
 
-    value: str = experiment.action
+    value = action
     if value == "train":
-        value = "regress" if task_of(table, experiment) == "regression" else "classify"
+        value = "regress" if task_of(table, request) == "regression" else "classify"
     choices = tasks | actions
     return Field("Task", value, words.sentence(choices.get(value, "what to do")), assign, choices)
 
 
-def with_action(table: Table, experiment: Experiment, action: Action) -> Experiment:
+def request_to(table: Table, settings: Settings, before: str, action: str) -> Request:
     """Turning to clusters, the target becomes the known column, and so stays out of them."""
-    target = experiment.target
-    turns = action == "cluster" != experiment.action and not experiment.against
+    request, target = settings.request(action), settings.train.target
+    turns = isinstance(request, ClusterRequest) and action != before and not request.against
     if turns and target and natural_task(table, target) == "classification":
-        return replace(experiment, action=action, against=target)
-    return replace(experiment, action=action)
+        return replace(settings.cluster, against=target)
+    return request
 
 
-def _action_fields(table: Table, experiment: Experiment) -> list[Field]:
-    simple = partial(direct_field, experiment)
-    if experiment.action == "compare":
-        budgets = unexplained([5, 15, 60, 300, 1800])
-        help = "Seconds that the leaderboard may take."
-        return [
-            simple("budget", "Budget", help, choices=budgets, parse=float, spell="{:g} s".format)
-        ]
-    task, model = task_of(table, experiment), MODELS[experiment.model]
+def _model_fields(table: Table, request: SupervisedRequest) -> list[Field]:
+    task, model = task_of(table, request), MODELS[request.model]
     settings = model.settings_for(task)
-    others = [pair for pair in experiment.params if pair[0] not in {s.name for s in settings}]
+    others = [pair for pair in request.params if pair[0] not in {s.name for s in settings}]
 
-    def choose_model(name: str) -> Experiment:
-        start = starting_experiment(table)
-        return replace(experiment, model=name, params=start.params if name == start.model else ())
+    def choose_model(name: str) -> Request:
+        start = starting_settings(table).train
+        return replace(request, model=name, params=start.params if name == start.model else ())
 
-    def set_others(pairs: list[tuple[str, Value]]) -> Experiment:
-        kept = dict(pair for pair in experiment.params if pair not in others)
-        return replace(experiment, params=tuple(sorted((kept | dict(pairs)).items())))
+    def set_others(pairs: list[tuple[str, Value]]) -> Request:
+        kept = dict(pair for pair in request.params if pair not in others)
+        return replace(request, params=tuple(sorted((kept | dict(pairs)).items())))
 
     models = {name: each.help for name, each in MODELS.items() if task in each.estimators}
-    fields = [
+    return [
         Field("Model", model.name, model.help, choose_model, models),
-        *(_setting_field(experiment, setting) for setting in settings),
+        *(_setting_field(request, setting) for setting in settings),
         Field(
             "Other",
             others,
@@ -195,19 +155,3 @@ def _action_fields(table: Table, experiment: Experiment) -> list[Field]:
             spell=lambda pairs: " ".join(f"{name}={value}" for name, value in pairs) or "none",
         ),
     ]
-    if experiment.action == "search":
-        sizes: dict[str, Any] = {
-            "choices": unexplained([None, *range(7)]),
-            "spell": lambda size: "any" if size is None else str(size),
-        }
-        fields += [
-            simple("numeric", "Numbers", "How many numbers each subset has.", **sizes),
-            simple("categorical", "Categories", "How many categories each subset has.", **sizes),
-            simple(
-                "rank",
-                "Rank by",
-                "AICc suits logistic and linear models.",
-                choices=unexplained(["score", "aicc"]),
-            ),
-        ]
-    return fields

@@ -3,14 +3,13 @@
 import os
 import re
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from penguin_tui.options import share
-from penguin_tui.spec import Experiment
-from penguin_tui.table.table import Table
-from penguin_tui.tui.form.field import Field, column_choices, direct_field, unexplained, yes_no
+from penguin_tui.data.table import Table
+from penguin_tui.spec.options import VALIDATION
+from penguin_tui.spec.requests import SupervisedRequest, TrainRequest
+from penguin_tui.tui.form.field import Field, option_fields, unexplained
 
 TEST_FILE = "Test file"
 _NO_SCHEME: dict[str, Any] = {
@@ -18,11 +17,11 @@ _NO_SCHEME: dict[str, Any] = {
 }  # fmt: skip
 
 
-def validation_fields(table: Table, experiment: Experiment) -> list[Field]:
-    simple = partial(direct_field, experiment)
-    columns = sorted(table.columns.values(), key=lambda column: column.name == experiment.target)
+def validation_fields(table: Table, request: SupervisedRequest) -> list[Field]:
+    columns = sorted(table.columns.values(), key=lambda column: column.name == request.target)
     group = min(
-        columns, key=lambda column: (column.unfit != "identifier", column.kind != "category")
+        columns,
+        key=lambda column: (column.exclusion_reason != "identifier", column.kind != "category"),
     )
     time = min(
         columns,
@@ -32,7 +31,7 @@ def validation_fields(table: Table, experiment: Experiment) -> list[Field]:
             column.kind != "number",
         ),
     )
-    usual = "holdout" if experiment.action == "train" else "5 folds"
+    usual = "holdout" if isinstance(request, TrainRequest) else "5 folds"
     schemes: dict[str, tuple[str, dict[str, Any]]] = {
         usual: ("the usual way for this task", {}),
         "folds": ("every row is tested once", {"cv": 10}),
@@ -47,61 +46,35 @@ def validation_fields(table: Table, experiment: Experiment) -> list[Field]:
         "cv": "folds",
         "repeats": "repeats",
     }
-    scheme = next((name for key, name in marks.items() if getattr(experiment, key)), usual)
+    scheme = next((name for key, name in marks.items() if getattr(request, key)), usual)
     fields = [
         Field(
             "Validate",
             scheme,
             "How rows are kept back for scoring.",
-            lambda name: replace(experiment, **(_NO_SCHEME | schemes[name][1])),
+            lambda name: replace(request, **(_NO_SCHEME | schemes[name][1])),
             {name: meaning for name, (meaning, _) in schemes.items()},
         )
     ]
-    if experiment.group:
-        help = "Rows that share this column's value stay in one fold."
-        fields.append(simple("group", "Group", help, choices=column_choices(table)))
-    if experiment.time:
-        fields.append(
-            simple(
-                "time", "Order", "The column that orders the rows.", choices=column_choices(table)
-            )
-        )
-    if experiment.cv:
-        fields.append(
-            simple(
-                "cv", "Folds", "How many folds.", choices=unexplained([2, 3, 5, 10, 20]), parse=int
-            )
-        )
-    elif scheme not in ("test file", "5 folds"):
-        fields.append(
-            simple(
-                "test_size",
-                "Test",
-                "The share of rows that the model never sees.",
-                choices=unexplained([0.1, 0.2, 0.25, 0.3, 0.4, 0.5]),
-                parse=share,
-                spell="{:.0%}".format,
-            )
-        )
-    if scheme == "folds":
-        help = "Files are often sorted, so folds in file order can mislead."
-        fields.append(
-            simple("shuffle", "Shuffle", help, choices=unexplained([False, True]), spell=yes_no)
-        )
-    if experiment.repeats:
-        choices = unexplained([5, 10, 20, 50, 100, 200])
-        fields.append(simple("repeats", "Repeats", "How many splits.", choices=choices, parse=int))
-    seeds = unexplained(range(max(experiment.seed - 1, 0), experiment.seed + 2))
-    fields.append(
-        simple("seed", "Split", "Which random split. r takes the next.", choices=seeds, parse=int)
-    )
-    if experiment.action == "train":
+    seeds = unexplained(range(max(request.seed - 1, 0), request.seed + 2))
+    fields += [
+        *option_fields(table, request, VALIDATION).values(),
+        Field(
+            "Split",
+            request.seed,
+            "Which random split. r takes the next.",
+            lambda seed: replace(request, seed=seed),
+            seeds,
+            int,
+        ),
+    ]
+    if isinstance(request, TrainRequest):
         fields.append(
             Field(
                 TEST_FILE,
-                experiment.test_file,
+                request.test_file,
                 "Score on another file's rows.",
-                lambda path: replace(experiment, **(_NO_SCHEME | {"test_file": path})),
+                lambda path: replace(request, **(_NO_SCHEME | {"test_file": path})),
                 parse=lambda text: os.path.abspath(os.path.expanduser(text)) if text else None,
                 spell=lambda path: Path(path).name if path else "none",
             )

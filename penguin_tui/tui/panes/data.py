@@ -5,14 +5,16 @@ import pandas as pd
 from rich.style import Style
 
 from penguin_tui import words
+from penguin_tui.data.roles import features_of
+from penguin_tui.data.table import Table
 from penguin_tui.explore.views import NO_ROWS
 from penguin_tui.render.lines import Line, clip, left, restyle, right, span, width_of
 from penguin_tui.render.look import GAP, Look
-from penguin_tui.report import Ints
-from penguin_tui.table.roles import features_of
-from penguin_tui.table.table import Table, cell_text
-from penguin_tui.tui.panes import Pane, within
-from penguin_tui.tui.workspace import Workspace
+from penguin_tui.results.figures import Ints
+from penguin_tui.results.values import cell_text
+from penguin_tui.tui.kit.cursor import within
+from penguin_tui.tui.panes.pane import Pane
+from penguin_tui.tui.state.workspace import Workspace
 
 _SAMPLE = 200
 _WIDEST = 32
@@ -66,7 +68,7 @@ class DataPane(Pane):
         self._formats: dict[str, ColumnFormat] = {}
 
     def subtitle(self, workspace: Workspace) -> str:
-        return workspace.drills[-1].title if workspace.drills else ""
+        return workspace.opened[-1].title if workspace.opened else ""
 
     def help(self, workspace: Workspace) -> str:
         return (
@@ -90,21 +92,20 @@ class DataPane(Pane):
         row, cursor = within(workspace.row, len(order)), workspace.cursor_column
         self._scroll_to(row, len(order), max(height - 1, 1))
         positions = order[self.top : self.top + self.page_size]
-        gutter = len(str(workspace.drills[-1].origins[-1] + 1 if workspace.drills else len(table)))
+        gutter = len(str(workspace.opened[-1].origins[-1] + 1 if workspace.opened else len(table)))
         widths = self._widths(workspace, width - gutter)
         place = f"column {names.index(cursor) + 1}/{len(names)}"
         hidden = len(table.columns) - len(names)
-        self.foot = (
-            f"row {min(row + 1, len(order)):,}/{len(order):,} · {place}"
-            + f" · {hidden} hidden" * bool(hidden)
-        )
+        self.foot = f"row {min(row + 1, len(order)):,}/{len(order):,} · {place}"
+        if hidden:
+            self.foot += f" · {hidden} hidden"
 
         header = [span(" " * gutter)]
         lines = [
             [span(f"{n:>{gutter}}", look.quiet)] for n in workspace.row_numbers(positions).tolist()
         ]
         at = look.cursor if workspace.focus == "data" else look.underline
-        features = set(features_of(workspace.table, workspace.experiment))
+        features = set(features_of(workspace.table, workspace.request))
         for name, size in widths.items():
             header += self._heading(workspace, name, size, name in features, look)
             cells = self._format(name).draw(positions, size, look)
@@ -165,7 +166,7 @@ class DataPane(Pane):
             " ↓" if down else " ↑" for key, down in workspace.arrangement.sort if key == name
         )
         align = right if self._format(name).numeric else left
-        is_target = name == workspace.experiment.target
+        is_target = name == workspace.target
         style = look.heading if is_target else look.strong if is_feature else look.quiet
         if name == workspace.cursor_column:
             style += look.underline

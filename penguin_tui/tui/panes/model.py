@@ -1,11 +1,12 @@
-"""The experiment as a form, one line for each setting."""
+"""The request as a form, one line for each setting."""
 
 from penguin_tui.render.lines import Line, clip, left, span, window, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.tui.form.field import Field
 from penguin_tui.tui.form.fields import fields_of
-from penguin_tui.tui.panes import Pane, within
-from penguin_tui.tui.workspace import Workspace
+from penguin_tui.tui.kit.cursor import within
+from penguin_tui.tui.panes.pane import Pane
+from penguin_tui.tui.state.workspace import Workspace
 
 
 class ModelPane(Pane):
@@ -14,7 +15,7 @@ class ModelPane(Pane):
         self._known: tuple[object, list[Field]] = None, []
 
     def fields(self, workspace: Workspace) -> list[Field]:
-        key = workspace.table, workspace.experiment
+        key = workspace.table, workspace.settings, workspace.action
         if self._known[0] != key:
             self._known = key, fields_of(*key)
         return self._known[1]

@@ -3,20 +3,22 @@
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
-from penguin_tui.errors import PenguinError
-from penguin_tui.render.lines import Line, span
+from penguin_tui.faults import explained
+from penguin_tui.render.lines import Line, span, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter, links_across, links_of
-from penguin_tui.report import Figure, Link, Prose
-from penguin_tui.tui.panes import FAR, Pane, within
-from penguin_tui.tui.workspace import PaneName, Workspace
-from penguin_tui.words import sentence
+from penguin_tui.results.figures import Figure, Link, Prose
+from penguin_tui.tui.kit.background import Background, Latest
+from penguin_tui.tui.kit.cursor import FAR, within
+from penguin_tui.tui.panes.pane import Pane
+from penguin_tui.tui.state.workspace import PaneName, Workspace
 
 
 class PagedPane(Pane):
     name: PaneName
 
-    def __init__(self) -> None:
+    def __init__(self, background: Background) -> None:
+        self._drawing = Latest[list[Line]](background, "drawing")
         self.chosen: dict[str, str] = {}
         """The current view of each set of views."""
         self.cursor = self.scroll = self._overflow = 0
@@ -26,8 +28,12 @@ class PagedPane(Pane):
     def views(self, workspace: Workspace) -> Sequence[str]: ...
 
     @abstractmethod
+    def ask_page(self, workspace: Workspace) -> None:
+        """Start computing the page, unless it is known. On a small table it is there at once."""
+
+    @abstractmethod
     def page(self, workspace: Workspace) -> Page | None:
-        """None while the first one is being computed."""
+        """The page as far as it is known."""
 
     def view_set(self, workspace: Workspace) -> str:
         return ""
@@ -60,6 +66,7 @@ class PagedPane(Pane):
 
     def move(self, workspace: Workspace, down: int, across: int) -> None:
         """Within the figure; past its sides to the next view, and past its foot down the page."""
+        self.ask_page(workspace)
         links, width = self._links(workspace)
         rows = max(len(links) // width, 1)
         row, column = divmod(within(self.cursor, len(links)), width)
@@ -77,24 +84,34 @@ class PagedPane(Pane):
         cursor = within(self.cursor, len(links_of(page.linked)))
         return Painter(look, cursor if workspace.focus == self.name else None)
 
-    def draw(self, workspace: Workspace, width: int, height: int, look: Look) -> list[Line]:
+    def prepare(self, workspace: Workspace, width: int, height: int, look: Look) -> None:
+        self.ask_page(workspace)
         if page := self.page(workspace):
             painter = self.painter(workspace, page, look)
             key = page, painter, width, height
-            drawn = workspace.background.latest(
-                f"drawing {self.name}", key, lambda: painter.page(page, width, height)
-            )
-        self.lines = (page and drawn) or [[span("Working…", look.quiet)]]
+            self._drawing.ask(key, lambda: _drawn(painter, page, width, height))
+
+    def draw(self, workspace: Workspace, width: int, height: int, look: Look) -> list[Line]:
+        self.lines = (self.page(workspace) and self._drawing.value) or [
+            [span("Working…", look.quiet)]
+        ]
         self.page_size, self._overflow = max(height - 3, 1), max(len(self.lines) - height, 0)
         self.scroll = min(self.scroll, self._overflow)
         below = self._overflow - self.scroll
-        self.foot = f"↓ {below} more" if below else "↑ more" * bool(self.scroll)
+        self.foot = f"↓ {below} more" if below else "↑ more" if self.scroll else ""
         return self.lines[self.scroll : self.scroll + height]
 
 
-def page_of(headline: str, figures: Callable[[], tuple[Figure, ...]]) -> Page:
+def _drawn(painter: Painter, page: Page, width: int, height: int) -> list[Line]:
+    try:
+        return painter.page(page, width, height)
+    except Exception as error:  # one figure's fault must not take the other panes with it
+        return wrap(explained(error), width, painter.look.warning)
+
+
+def page_of(headline: tuple[str, ...], figures: Callable[[], tuple[Figure, ...]]) -> Page:
     """A view that cannot be made says why in its place."""
     try:
         return Page(headline, figures())
-    except PenguinError as error:
-        return Page(headline, (Prose((sentence(str(error)),), "warning"),))
+    except Exception as error:
+        return Page(headline, (Prose((explained(error),), "warning"),))

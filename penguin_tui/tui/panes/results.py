@@ -6,13 +6,16 @@ from functools import lru_cache
 
 from penguin_tui.explore.views import PLOTS
 from penguin_tui.render.page import Page
-from penguin_tui.report import Figure, Prose, Scatter, View
+from penguin_tui.results.figures import Figure, Prose, Scatter
+from penguin_tui.results.report import View
+from penguin_tui.tui.kit.background import Background, Latest
+from penguin_tui.tui.panes.history_page import history_page
 from penguin_tui.tui.panes.paged import PagedPane, page_of
-from penguin_tui.tui.workspace import Workspace
+from penguin_tui.tui.state.workspace import Workspace
 from penguin_tui.words import sentence
 
 HISTORY_VIEWS = ("History", "All")
-_INVITATION = "Press t to train a model, or c to look for clusters. New here? L starts a tour."
+_INVITATION = ("Press t to train a model, or c to look for clusters.", "New here? L starts a tour.")
 _STALE = "This result is for earlier settings. Press t to run again."
 _HISTORY_HELP = (
     "Your runs, newest first. Enter restores one. Below the list is what differs from the latest "
@@ -22,8 +25,10 @@ _HISTORY_HELP = (
 
 class ResultsPane(PagedPane):
     name = "results"
-    requested: View | None = None
-    """The costly view that was last asked for."""
+
+    def __init__(self, background: Background) -> None:
+        super().__init__(background)
+        self._plot = Latest[Page](background, "plotting")
 
     def view_set(self, workspace: Workspace) -> str:
         return workspace.showing
@@ -43,42 +48,52 @@ class ResultsPane(PagedPane):
         if workspace.showing == "plots":
             return PLOTS[self.view(workspace)].help
         view = self.model_view(workspace)
-        return view.help if view else _HISTORY_HELP * (workspace.showing == "history")
-
-    def page(self, workspace: Workspace) -> Page | None:
-        name = self.view(workspace)
         if workspace.showing == "history":
-            return workspace.history.page(name == HISTORY_VIEWS[1], self.cursor)
-        if workspace.showing == "model":
-            return self._model_page(workspace)
-        explorer, selection = PLOTS[name], workspace.selection(workspace.subset)
-        headline = _INVITATION * (not workspace.live and name == "Scatter")
+            return _HISTORY_HELP
+        return view.help if view else ""
+
+    def ask_page(self, workspace: Workspace) -> None:
+        if workspace.showing != "plots":
+            return
+        name, viewpoint = self.view(workspace), workspace.viewpoint(workspace.subset)
+        explorer, headline = (
+            PLOTS[name],
+            _INVITATION if name == "Scatter" and not workspace.live else (),
+        )
         key = (
             name,
             headline,
-            selection if explorer.follows_cursor else replace(selection, column=""),
+            viewpoint if explorer.follows_cursor else replace(viewpoint, column=""),
         )
-        return workspace.background.latest(
-            "plotting", key, lambda: page_of(headline, lambda: explorer.figures(selection))
-        )
+        self._plot.ask(key, lambda: page_of(headline, lambda: explorer.figures(viewpoint)))
+
+    def page(self, workspace: Workspace) -> Page | None:
+        if workspace.showing == "history":
+            return history_page(workspace.history, self.lists_every_run(workspace), self.cursor)
+        return self._model_page(workspace) if workspace.showing == "model" else self._plot.value
+
+    def lists_every_run(self, workspace: Workspace) -> bool:
+        return self.view(workspace) == HISTORY_VIEWS[1]
 
     def _model_page(self, workspace: Workspace) -> Page:
         report, view = workspace.report, self.model_view(workspace)
         if workspace.error:
             way_out = Prose(("Press 3 to change the settings.",), "quiet")
-            return Page("", (Prose((sentence(workspace.error),), "warning"), way_out))
+            return Page((), (Prose((sentence(workspace.error),), "warning"), way_out))
         waiting = (Prose(("Working… Escape cancels.",), "quiet"),)
         if report is None or view is None:
-            return Page("", waiting if workspace.progress else (Prose((_INVITATION,)),))
+            return Page((), waiting if workspace.progress else (Prose((" ".join(_INVITATION),)),))
         figures = view.figures
         if figures is None:
             figures = waiting if workspace.progress else (Prose(("Enter computes this view.",)),)
-        checks = (_STALE,) * (workspace.report_is_stale and not workspace.progress)
+        checks: tuple[str, ...] = ()
+        if workspace.is_stale and not workspace.progress:
+            checks = (_STALE,)
         if view is not report.views[0]:
-            return Page(report.headline, _on_axes(figures, workspace.arrangement.axes), checks)
-        notes = (*workspace.history.flattery(), *report.notes)
+            return Page(report.sentences(), _on_axes(figures, workspace.arrangement.axes), checks)
+        notes = (*workspace.history.reuse_warning(), *report.notes)
         figures = _on_axes(figures, workspace.arrangement.axes)
-        return Page(report.headline, figures, (*checks, *report.checks), notes)
+        return Page(report.sentences(), figures, (*checks, *report.checks), notes)
 
 
 @lru_cache(maxsize=1)  # so that an unchanged page compares equal, and is not drawn again

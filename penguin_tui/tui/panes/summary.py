@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from penguin_tui.data.subset import Subset
 from penguin_tui.explore.summary import describe
-from penguin_tui.explore.views import SUMMARIES
+from penguin_tui.explore.views import SUMMARIES, Explorer
 from penguin_tui.render.grid import draw_grid
-from penguin_tui.render.lines import Line, clip, plain, span, wrap
+from penguin_tui.render.lines import Line, clip, gap_if, plain, span, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page
-from penguin_tui.report import Grid
-from penguin_tui.tui.panes import within
+from penguin_tui.results.figures import Grid
+from penguin_tui.tui.kit.background import Background, Latest
+from penguin_tui.tui.kit.cursor import within
 from penguin_tui.tui.panes.paged import PagedPane, page_of
-from penguin_tui.tui.workspace import Workspace
+from penguin_tui.tui.state.workspace import Workspace
 
 OVERVIEW = "Columns"
 _DETAIL_LINES = 2
@@ -21,22 +23,37 @@ _DETAIL_LINES = 2
 class SummaryPane(PagedPane):
     name = "summary"
 
+    def __init__(self, background: Background) -> None:
+        super().__init__(background)
+        self._summary = Latest[tuple[Explorer, Subset, Page]](background, "summarising")
+
     def views(self, workspace: Workspace) -> Sequence[str]:
         return list(SUMMARIES)
 
     def help(self, workspace: Workspace) -> str:
         return SUMMARIES[self.view(workspace)].help
 
-    def page(self, workspace: Workspace) -> Page | None:
-        explorer = SUMMARIES[self.view(workspace)]
-        selection = workspace.selection(workspace.shown)
-        key = explorer, selection if explorer.follows_cursor else replace(selection, column="")
-        known = workspace.background.latest(
-            "summarising", key, lambda: (key, page_of("", lambda: explorer.figures(selection)))
+    def ask_page(self, workspace: Workspace) -> None:
+        explorer, viewpoint = SUMMARIES[self.view(workspace)], workspace.viewpoint(workspace.shown)
+        key = explorer, viewpoint if explorer.follows_cursor else replace(viewpoint, column="")
+        self._summary.ask(
+            key,
+            lambda: (explorer, viewpoint.subset, page_of((), lambda: explorer.figures(viewpoint))),
         )
+
+    def page(self, workspace: Workspace) -> Page | None:
         # An older page would link to other rows, so only the cursor may have moved since.
-        usable = known and (known[0][0], known[0][1].subset) == (explorer, selection.subset)
-        return known[1] if known and usable else None
+        known, wanted = self._summary.value, (SUMMARIES[self.view(workspace)], workspace.shown)
+        return known[2] if known and known[:2] == wanted else None
+
+    def _column_grid(self, workspace: Workspace) -> Grid | None:
+        page = self.page(workspace) if self.view(workspace) == OVERVIEW else None
+        return page.figures[0] if page and isinstance(page.figures[0], Grid) else None
+
+    def prepare(self, workspace: Workspace, width: int, height: int, look: Look) -> None:
+        self.ask_page(workspace)
+        if self._column_grid(workspace) is None:
+            super().prepare(workspace, width, height, look)
 
     def move(self, workspace: Workspace, down: int, across: int) -> None:
         if self.view(workspace) == OVERVIEW and down:
@@ -48,9 +65,7 @@ class SummaryPane(PagedPane):
             super().move(workspace, down, across)
 
     def draw(self, workspace: Workspace, width: int, height: int, look: Look) -> list[Line]:
-        page = self.page(workspace)
-        grid = page.figures[0] if page else None
-        if self.view(workspace) != OVERVIEW or not isinstance(grid, Grid):
+        if (grid := self._column_grid(workspace)) is None:
             return super().draw(workspace, width, height, look)
         # This view's cursor is the table's: every column, with the cursor's in detail below.
         name, profiles = workspace.cursor_column, workspace.shown.profiles
@@ -66,5 +81,5 @@ class SummaryPane(PagedPane):
         # The place among the columns goes in the border, which saves a line.
         self.page_size, self.foot = max(room - 1, 1), plain(lines[room:])
         lines = lines[:room]
-        self.lines = [*lines, *[[]] * tall, *detail]
+        self.lines = [*lines, *gap_if(tall), *detail]
         return self.lines

@@ -1,0 +1,1 @@
+"""Tables: how they are read, and the steps that the user takes on them."""

@@ -1,0 +1,102 @@
+"""Delimited text as rows: which separator it has, and its rows with their line numbers."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from penguin_tui.data.formats.header import Row, sort_of, usual_width
+from penguin_tui.errors import ReadError
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", " ": "spaces"}
+NO_SEPARATOR = "\x1f"
+"""Stands in for the separator of a file with one column."""
+
+_SPELLED = {"\\t": "\t", "\\s+": " ", "whitespace": " "}
+_SPELLED |= {name: mark for mark, names in SEPARATORS.items() for name in (names, names[:-1])}
+_JUDGED_ROWS = 60
+_JUDGED_BYTES = 2**16
+
+csv.field_size_limit(2**31 - 1)
+
+
+@dataclass(frozen=True)
+class Dialect:
+    separator: str
+    padded: bool = False
+    """Whether spaces after a separator must be skipped to find the fields."""
+
+    def rows(self, data: bytes, *, strict: bool = False) -> "Reader":
+        lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(data), "utf-8", "replace", newline="")
+        if self.separator == " ":
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        return csv.reader(
+            lines, delimiter=self.separator, skipinitialspace=self.padded, strict=strict
+        )
+
+    def numbered_rows(self, data: bytes) -> Iterator[tuple[int, Row]]:
+        """Each row with the line that it starts on."""
+        reader, line = self.rows(data), 1
+        for row in reader:
+            yield line, row
+            line = reader.line_num + 1
+
+
+def find_dialect(data: bytes, separator: str | None, header: int | None) -> Dialect:
+    """The separator that gives rows of one width, and cells free of the other separators."""
+    start = data[: max(_JUDGED_BYTES, data.find(b"\n") * 4)]
+    if declared := re.match(rb'"?sep=([ -~\t])"?[\r\n]', start):
+        separator = separator or declared[1].decode()
+    if separator is not None:
+        separator = _SPELLED.get(separator, separator)
+        if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+            raise ReadError(f"the separator must be one character or 'tab', not '{separator}'")
+        return _dialect(separator, start)
+    start = b"".join(start.splitlines(keepends=True)[max((header or 0) - 1, 0) :])
+    dialects = [_dialect(mark, start) for mark in SEPARATORS if mark.encode() in start]
+    scores = {dialect: _score(dialect, start) for dialect in dialects}
+    best = max(scores, key=scores.__getitem__, default=None)
+    return best if best and scores[best] else Dialect(NO_SEPARATOR)
+
+
+def _dialect(separator: str, start: bytes) -> Dialect:
+    spaced_quote = re.search(re.escape(separator).encode() + rb' +"(?!")', start)
+    return Dialect(separator, separator == " " or bool(spaced_quote))
+
+
+def _score(dialect: Dialect, start: bytes) -> float:
+    rows = list(islice((row for row in dialect.rows(start) if row), _JUDGED_ROWS))
+    split = [row for row in rows if len(row) > 1]
+    if not split:
+        return 0
+    width = usual_width(split)
+    even = [row for row in split if len(row) == width]
+    share = len(even) / len(rows)
+    if len(split) * 2 <= len(rows) and len(rows[0]) == 1 and len(even) < 2:
+        return 0
+    cells = [cell.strip() for row in even[-4:] for cell in row[:30]]
+    numbers = [sort_of(cell) == "number" for cell in cells]
+    under_one_name = len(rows[0]) == 1 and "word" not in map(sort_of, rows[1])
+    if dialect.separator == " ":
+        quoted = start.lstrip().startswith(b'"') and len(rows[0]) > 1
+        named_once = len(rows[0]) == 1 and "number" in map(sort_of, rows[1])
+        if share <= 0.5 or not (any(numbers) or quoted) or (named_once and b'" ' not in start):
+            return 0
+    elif under_one_name and width == 2 and dialect.separator == ",":
+        lines = start.splitlines()[1:_JUDGED_ROWS]
+        if all(sort_of(line.decode(errors="replace").strip()) != "word" for line in lines):
+            return 0  # one column, with decimal commas
+    elif len(rows[0]) == 1 and len(rows[-1]) != width and share <= 0.5:
+        return 0
+    foreign = [
+        not number and re.search(r'[\t;|,"]', cell)
+        for cell, number in zip(cells, numbers, strict=True)
+    ]
+    clean = 1 - sum(map(bool, foreign)) / len(cells)
+    return share + clean - (0.5 if dialect.separator == " " else 0)

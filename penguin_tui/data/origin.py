@@ -1,0 +1,59 @@
+"""How a table was read: enough to read a column again, or to write the pandas that does."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from penguin_tui.data.cells import Cells, Hints
+from penguin_tui.results.figures import Ints
+
+Rewrite = tuple[str, str]
+"""A pattern and its replacement, valid both in Arrow and in an exported script."""
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """How pandas finds the same rows and columns in the file."""
+
+    reader: str
+    """A function of pandas, as in `read_csv`; empty where none can."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    labels: tuple[str, ...] = ()
+    """The names as pandas would find them; blank where it would find none."""
+    places: Mapping[str, int] = field(default_factory=dict)
+    header: int | None = None
+    """This and the next two count the file's rows from 0, empty ones too."""
+    body: int = 0
+    skipped: tuple[int, ...] = ()
+    rows: int | None = None
+    """How many rows to take, where something else follows them."""
+    reset_index: bool = False
+    sheets: tuple[str, ...] = ()
+    """All of a workbook's sheets."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """How one column was read."""
+
+    cells: Cells | pd.Series
+    """They are a Series where the format has types of its own."""
+    notes: tuple[str, ...] = ()
+    """`{}` stands for the column's name, so that columns can share a note."""
+    rewrites: tuple[Rewrite, ...] = ()
+    formats: tuple[str, ...] = ()
+    zoned: bool = False
+    """Whether its times named a zone, and were turned into UTC."""
+
+
+@dataclass(frozen=True, eq=False)
+class Origin:
+    layout: Layout
+    readings: Mapping[str, Reading]
+    hints: Hints
+    notes: tuple[str, ...]
+    """The notes on the file as a whole."""
+    positions: Ints | None
+    """The rows' places in the file, where they are a sample of it."""

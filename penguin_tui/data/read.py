@@ -1,0 +1,204 @@
+"""Open a table: from a file, from a DataFrame, or as another table was read."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from penguin_tui import words
+from penguin_tui.data.cells import (
+    GAPS,
+    GAPS_AMONG_AMOUNTS,
+    Cells,
+    Hints,
+    as_text,
+    for_each_column,
+    some_texts,
+)
+from penguin_tui.data.formats.detect import raw_from_frame, read_raw
+from penguin_tui.data.formats.raw import RawTable
+from penguin_tui.data.formats.unpack import path_of
+from penguin_tui.data.infer.columns import ReadColumn, read_column
+from penguin_tui.data.infer.dates import proven_day_first
+from penguin_tui.data.infer.numbers import proven_decimal
+from penguin_tui.data.origin import Layout, Origin, Reading
+from penguin_tui.data.table import Table
+from penguin_tui.errors import PenguinError, ReadError, SettingError, unknown
+from penguin_tui.results.figures import Ints
+from penguin_tui.spec.columns import Column, Kind, kind_named
+from penguin_tui.spec.source import Source
+
+SAMPLE_SEED = 0
+_PREVIEW_BYTES_A_ROW = 1000
+
+
+def read_table(source: Source) -> Table:
+    return read_like(source, {})
+
+
+def read_like(source: Source, columns: Mapping[str, Column]) -> Table:
+    """Reads each column that matches by name as it was read before, in any layout."""
+    raw = _open(source)
+    pa.default_memory_pool().release_unused()  # or Arrow keeps the parser's memory for itself
+    table = _build(_name_of(source), raw, source, columns)
+    pa.default_memory_pool().release_unused()
+    return table
+
+
+def preview(source: Source, rows: int) -> Table | None:
+    """The first rows of a regular file, quickly, or None. Kinds may change once all are read."""
+    try:
+        raw = read_raw(source, first=max(rows, 100) * _PREVIEW_BYTES_A_ROW)
+        first = np.arange(min(rows, _length(raw)))
+        raw = RawTable(_rows_at(raw, first), raw.layout)
+        return _build(_name_of(source), raw, replace(source, sample=None), {})
+    except PenguinError:
+        return None
+
+
+def from_frame(
+    frame: pd.DataFrame,
+    name: str = "table",
+    like: Mapping[str, Column] | None = None,
+) -> Table:
+    table = _build(name, raw_from_frame(frame, Layout("")), Source(), like or {})
+    return replace(table, source=None)
+
+
+def with_kind(table: Table, name: str, kind: Kind) -> Table:
+    """The table as it would be read with this kind among its source's `kinds`."""
+    table.column(name)
+    kind_named(kind)
+    origin = origin_of(table)
+    read = read_column(
+        name, origin.readings[name].cells, origin.hints, kind, None, origin.positions
+    )
+    frame = table.frame.copy(deep=False)
+    frame[name] = read.values
+    origin = replace(origin, readings={**origin.readings, name: read.reading})
+    source = table.source and replace(
+        table.source, kinds=tuple((dict(table.source.kinds) | {name: kind}).items())
+    )
+    columns = {**table.columns, name: read.column}
+    return Table(table.name, frame, columns, _notes(origin), source, origin)
+
+
+def text_of(table: Table) -> pd.DataFrame:
+    """The table's rows with their cells as they stand in the file."""
+    texts = {
+        name: cells.spread_texts(cells.texts) if isinstance(cells, Cells) else as_text(cells)
+        for name, reading in origin_of(table).readings.items()
+        for cells in [reading.cells]
+    }
+    return pd.DataFrame(texts).fillna("")
+
+
+def parse_cells(column: Column, texts: list[str]) -> pd.Series:
+    """Typed-in values, read as that column would read them. An empty one is a gap."""
+    cells = Cells.of(pa.array(texts, pa.string()))
+    values = pd.Series(read_column(column.name, cells, Hints(), like=column).values)
+    gaps = ("", *GAPS, *GAPS_AMONG_AMOUNTS, *(column.gaps or ()))
+    for text, unread in zip(texts, values.isna(), strict=True):
+        if unread and text.strip() not in gaps:
+            raise SettingError(f"'{text}' is not a {column.kind}, as '{column.name}' must be")
+    return values.rename(column.name)
+
+
+def origin_of(table: Table) -> Origin:
+    """A table that was put together by hand has its own values for cells."""
+    readings = {name: Reading(table.frame[name]) for name in table.columns if not table.origin}
+    return table.origin or Origin(Layout(""), readings, Hints(), table.notes, None)
+
+
+def _name_of(source: Source) -> str:
+    if source.path is None:
+        return "penguins"
+    return "standard input" if source.path == "-" else path_of(source).name
+
+
+def _open(source: Source) -> RawTable:
+    if source.sample is not None and source.sample < 1:
+        raise SettingError(f"--sample must be at least 1, not {source.sample}")
+    if source.header is not None and source.header < 0:
+        raise SettingError(f"--header counts lines from 1, so it cannot be {source.header}")
+    if source.decimal not in (None, ".", ","):
+        raise SettingError(f"--decimal must be '.' or ',', not '{source.decimal}'")
+    try:
+        return read_raw(source)
+    except ReadError as error:
+        where = _name_of(source) if source.path in (None, "-") else source.path
+        raise ReadError(f"cannot read {where}: {error}") from error
+    except MemoryError:
+        raise ReadError(f"{source.path} does not fit in memory; cut it to fewer rows") from None
+
+
+def _build(name: str, raw: RawTable, source: Source, like: Mapping[str, Column]) -> Table:
+    kinds = dict(source.kinds)
+    for column, kind in kinds.items():
+        kind_named(kind)
+        if column not in raw.cells and not like:
+            raise unknown("column", column, raw.cells)
+    cells, notes, positions, total = raw.cells, raw.notes, None, _length(raw)
+    if source.sample and source.sample < total:
+        # The rows that `DataFrame.sample` takes, so that an exported script finds the same.
+        positions = np.sort(np.random.RandomState(SAMPLE_SEED).permutation(total)[: source.sample])
+        cells = _rows_at(raw, positions)
+        notes = (*notes, f"A random sample of {source.sample:,} of {words.count(total, 'row')}.")
+    hints = _hints(raw, source)
+    known = {title: column for title, column in like.items() if column.exclusion_reason != "empty"}
+
+    def read_one(title: str) -> ReadColumn:
+        return read_column(
+            title, cells[title], hints, kinds.get(title), known.get(title), positions
+        )
+
+    reads = dict(zip(cells, for_each_column(read_one, cells, total), strict=True))
+    frame = pd.DataFrame({title: read.values for title, read in reads.items()}, copy=False)
+    readings = {title: read.reading for title, read in reads.items()}
+    origin = Origin(raw.layout, readings, hints, notes, positions)
+    columns = {title: read.column for title, read in reads.items()}
+    return Table(name, frame, columns, _notes(origin), source, origin)
+
+
+def _length(raw: RawTable) -> int:
+    return len(next(iter(raw.cells.values())))
+
+
+def _rows_at(raw: RawTable, rows: Ints) -> dict[str, Cells | pd.Series]:
+    return {
+        name: Cells.of(cells.texts.take(rows if cells.codes is None else cells.codes[rows]))
+        if isinstance(cells, Cells)
+        else cells.iloc[rows].reset_index(drop=True)
+        for name, cells in raw.cells.items()
+    }
+
+
+def _hints(raw: RawTable, source: Source) -> Hints:
+    samples = [
+        [text.strip() for text in some_texts(cells.texts[:24])]
+        for cells in list(raw.cells.values())[:60]
+        if isinstance(cells, Cells)
+    ]
+    decimals = Counter(filter(None, map(proven_decimal, samples)))
+    likely = decimals.most_common(1)[0][0] if decimals else None
+    return Hints(
+        gaps=source.gaps and tuple(marker.strip() for marker in source.gaps),
+        decimal=source.decimal,
+        day_first=source.day_first,
+        # A sheet's true numbers come with a point, whatever its text cells have.
+        likely_decimal="." if raw.layout.reader == "read_excel" else likely,
+        likely_day_first=proven_day_first([text for sample in samples for text in sample]),
+        semicolons=raw.layout.options.get("sep") == ";",
+    )
+
+
+def _notes(origin: Origin) -> tuple[str, ...]:
+    names: dict[str, list[str]] = {}
+    for name, reading in origin.readings.items():
+        for note in reading.notes:
+            names.setdefault(note, []).append(name)
+    shared = (note.replace("{}", words.listing(own), 1) for note, own in names.items())
+    return (*origin.notes, *shared)

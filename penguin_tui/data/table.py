@@ -1,0 +1,66 @@
+"""A table as it was read: typed columns, and notes on what was inferred."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from penguin_tui.data.origin import Origin
+from penguin_tui.errors import unknown
+from penguin_tui.results.figures import Classes, Floats, Label
+from penguin_tui.results.values import cell_text
+from penguin_tui.spec.columns import Column
+from penguin_tui.spec.models import Task
+from penguin_tui.spec.source import Source
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`frame` has a RangeIndex and unique string names, and is never changed.
+
+    A number is int64 or float64, a category is a Categorical of sorted strings, a date is a
+    naive datetime64, and text is `str`.
+    """
+
+    name: str
+    frame: pd.DataFrame
+    columns: Mapping[str, Column]
+    notes: tuple[str, ...] = ()
+    source: Source | None = None
+    """A table made from a DataFrame has none."""
+    origin: Origin | None = field(default=None, repr=False)
+    _classes: dict[str, Classes] = field(default_factory=dict, init=False, repr=False)
+
+    tasks: dict[str, Task] = field(default_factory=dict, init=False, repr=False)
+    """What `roles.natural_task` has found so far."""
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def column(self, name: str) -> Column:
+        if name not in self.columns:
+            raise unknown("column", name, self.columns)
+        return self.columns[name]
+
+    def is_amount(self, name: str) -> bool:
+        return self.column(name).is_amount
+
+    def amounts(self, name: str) -> Floats:
+        """A number as floats, or a date as days since 1970. Gaps are NaN."""
+        values = self.frame[name]
+        if self.column(name).kind == "date":
+            values = (values - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1)
+        return values.to_numpy(dtype=np.float64, na_value=np.nan)
+
+    def classes(self, name: str) -> Classes:
+        """Any column's distinct values as classes, in sorted order."""
+        if name not in self._classes:
+            values = self.frame[self.column(name).name]
+            if self.columns[name].kind == "category":
+                codes, distinct = values.cat.codes.to_numpy(), values.cat.categories
+            else:
+                codes, distinct = pd.factorize(values, sort=True)
+            labels = (Label(cell_text(value), slot) for slot, value in enumerate(distinct.tolist()))
+            self._classes[name] = Classes(name, tuple(labels), codes.astype(np.int32))
+        return self._classes[name]

@@ -1,0 +1,95 @@
+"""Python source for values and estimators. Whatever a user named enters only through `repr`."""
+
+import ast
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sklearn import model_selection
+from sklearn.base import BaseEstimator
+from sklearn.compose import ColumnTransformer, make_column_transformer
+from sklearn.pipeline import Pipeline, make_pipeline
+
+_WIDTH = 96
+_INDENT = "    "
+
+
+def indented(lines: Iterable[str]) -> list[str]:
+    return [line and _INDENT + line for line in lines]
+
+
+def literal(value: object) -> str:
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"float('{value}')"
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' if len(value) == 1 else ''})"
+    return repr(value)
+
+
+def listed(variable: str, names: Sequence[str]) -> list[str]:
+    """`variable = [...]`, over as many lines as it needs."""
+    if len(line := f"{variable} = {list(names)!r}") <= _WIDTH:
+        return [line]
+    lines: list[str] = []
+    for item in (f"{name!r}," for name in names):
+        if lines and len(lines[-1]) + len(item) < _WIDTH - len(_INDENT):
+            lines[-1] += f" {item}"
+        else:
+            lines.append(item)
+    return [f"{variable} = [", *indented(lines), "]"]
+
+
+def _bracketed(opening: str, items: list[list[str]]) -> list[str]:
+    line = f"{opening}({', '.join(item[0] for item in items)})"
+    if all(len(item) == 1 for item in items) and len(line) <= _WIDTH - 3 * len(_INDENT):
+        return [line]
+    inner = (line for *first, last in items for line in (*first, f"{last},"))
+    return [f"{opening}(", *indented(inner), ")"]
+
+
+@dataclass
+class Code:
+    """Writes scikit-learn's objects as the calls that make them, and gathers their imports."""
+
+    imports: dict[str, set[str]] = field(default_factory=dict)
+
+    def name(self, used: Callable[..., Any]) -> str:
+        public = ".".join(used.__module__.split(".")[:2])
+        self.imports.setdefault(public, set()).add(used.__name__)
+        return used.__name__
+
+    def import_lines(self, lines: list[str]) -> list[str]:
+        """What these lines need: the objects written so far, NumPy and any splitters."""
+        nodes = ast.walk(ast.parse("\n".join(lines)))
+        used = {node.id for node in nodes if isinstance(node, ast.Name)}
+        for name in used & set(model_selection.__all__):
+            self.name(getattr(model_selection, name))
+        found = ["import numpy as np"] if "np" in used else []
+        found.append("import pandas as pd")
+        for module, names in sorted(self.imports.items()):
+            found.append(f"from {module} import {', '.join(sorted(names))}")
+        return found
+
+    def assigned(self, variable: str, estimator: BaseEstimator) -> list[str]:
+        first, *rest = self._estimator(estimator)
+        return [f"{variable} = {first}", *rest]
+
+    def _estimator(self, estimator: BaseEstimator) -> list[str]:
+        if isinstance(estimator, Pipeline):
+            steps = [self._estimator(step) for _, step in estimator.steps]
+            return steps[0] if len(steps) == 1 else _bracketed(self.name(make_pipeline), steps)
+        if isinstance(estimator, ColumnTransformer):
+            # The script has a list of columns under each part's name.
+            parts = [
+                _bracketed("", [self._estimator(part), [name]])
+                for name, part, _ in estimator.transformers
+            ]
+            return _bracketed(self.name(make_column_transformer), parts)
+        defaults = type(estimator)().get_params(deep=False)
+        settings = [
+            [f"{name}={literal(value)}"]
+            for name, value in estimator.get_params(deep=False).items()
+            if repr(value) != repr(defaults[name])
+        ]
+        return _bracketed(self.name(type(estimator)), settings)

@@ -1,0 +1,104 @@
+"""A script's lines from the filtered rows in `df` to a printed result."""
+
+from sklearn.metrics import adjusted_rand_score
+from sklearn.pipeline import make_pipeline
+
+from penguin_tui.export.script.code import Code
+from penguin_tui.export.script.rows import features_in, sample_code, usable_lines
+from penguin_tui.learn.cluster.clusters import find_clusters
+from penguin_tui.learn.cluster.elbow import k_means_for
+from penguin_tui.learn.dataset import Dataset, prepare, prepare_for
+from penguin_tui.learn.encode import column_transformer
+from penguin_tui.learn.learner import learner_for
+from penguin_tui.learn.rows import RunRows
+from penguin_tui.learn.splits import Plan, plan_for
+from penguin_tui.spec.requests import ClusterRequest, SupervisedRequest
+
+
+def training_lines(code: Code, run_rows: RunRows, request: SupervisedRequest) -> list[str]:
+    data, learner = prepare_for(run_rows, request), learner_for(request)
+    plan = plan_for(data, request)
+    model = make_pipeline(column_transformer(data, learner.model.scaled), learner.build())
+    lines = [*usable_lines(data, request, model[0]), *plan.splitter.ordering_code()]
+    lines.append(f"X, y = df[{features_in(model[0])}], df[target]")
+    if _has_fractions_for_classes(run_rows, data):
+        lines.append("y = y.rank(method='dense')  # scikit-learn's classes cannot be fractions")
+    return [
+        *lines,
+        *plan.splitter.code(data, plan.seeds),
+        "",
+        *code.assigned("model", model),
+        *(_mean_score(plan) if plan.folds or len(plan.seeds) > 1 else _single_score(plan)),
+    ]
+
+
+def _has_fractions_for_classes(run_rows: RunRows, data: Dataset) -> bool:
+    numeric = run_rows.table.is_amount(data.target)
+    return numeric and not all(label.name.lstrip("-").isdigit() for label in data.labels)
+
+
+def _single_score(plan: Plan) -> list[str]:
+    lines = ["model.fit(X_train, y_train)", "", "score = model.score(X_test, y_test)"]
+    if plan.data.labels:
+        return [
+            *lines,
+            "right = (model.predict(X_test) == y_test).sum()",
+            "print(f'{right:,} of {len(y_test):,} right, {score:.1%}')",
+        ]
+    return [
+        *lines,
+        "error = (model.predict(X_test) - y_test).abs().mean()",
+        "print(f'R² {score:.3f} on {len(y_test):,} rows, off by {error:.3g} on average')",
+    ]
+
+
+def _mean_score(plan: Plan) -> list[str]:
+    call = "cross_val_score(model, X, y, cv=splits, error_score='raise')"
+    lines = [f"scores = pd.Series({call})", ""]
+    over = "over {len(splits):,} " + ("folds" if plan.folds else "splits")
+    if not plan.data.labels:
+        return [*lines, f"print(f'R² {{scores.mean():.3f}} {over}')"]
+    mean, count = f"{{scores.mean():.1%}} {over}", "{right:,} of {sum(sizes):,}"
+    first, result = "splits", f"{count} right, {mean}"
+    if len(plan.seeds) > 1:
+        first, result = f"splits[:{plan.folds or 1}]", f"{mean}; the first gets {count}"
+    return [
+        *lines,
+        f"sizes = [len(test) for _, test in {first}]",
+        "right = sum(round(score * size) for score, size in zip(scores, sizes))",
+        f"print(f'{result}')",
+    ]
+
+
+def clustering_lines(code: Code, run_rows: RunRows, request: ClusterRequest) -> list[str]:
+    data = prepare(run_rows, request)
+    found = find_clusters(run_rows, data, request, lambda _: None)
+    transformer = column_transformer(data, request.scale)
+    k_means = k_means_for(found.k)
+    lines = [
+        *usable_lines(data, request, transformer),
+        "",
+        *code.assigned("prepare", transformer),
+        f"X = prepare.fit_transform(df[{features_in(transformer)}])",
+        *code.assigned("model", k_means),
+    ]
+    if (sampled := len(found.elbow.sample)) < len(data):
+        lines += [
+            "# The starts run on a sample, and the best is then refined on every row.",
+            f"model.fit(X[{sample_code('len(X)', sampled)}])",
+            "model.set_params(init=model.cluster_centers_, n_init=1)",
+        ]
+    lines += [
+        "clusters = pd.Series(model.fit_predict(X), index=df.index)",
+        "",
+        "print(f'{model.n_clusters} clusters of {len(X):,} rows, inertia {model.inertia_:.6g}')",
+        "print('sizes, largest first:', clusters.value_counts().tolist())",
+    ]
+    if found.known is not None:
+        ari = code.name(adjusted_rand_score)
+        lines += [
+            f"known = df[{request.against!r}].dropna()",
+            f"agreement = {ari}(known.factorize()[0], clusters[known.index])",
+            "print(f'agreement with {known.name} {agreement:.2f} (ARI)')",
+        ]
+    return lines

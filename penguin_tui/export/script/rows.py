@@ -1,0 +1,49 @@
+"""A script's lines that read the files and keep the usable rows."""
+
+from collections.abc import Sequence
+
+from sklearn.compose import ColumnTransformer
+
+from penguin_tui.data.read import origin_of
+from penguin_tui.data.recipe import reading_lines
+from penguin_tui.data.subset import Subset
+from penguin_tui.export.script.code import listed
+from penguin_tui.learn.dataset import Dataset
+from penguin_tui.spec.requests import Request, SupervisedRequest
+
+
+def table_lines(subset: Subset, names: Sequence[str], variable: str) -> list[str]:
+    """The lines that read these columns into a frame, and take the user's steps on it."""
+    table, taken = subset.table, subset.taken
+    needed = [*names, *(name for step, before in taken for name in step.reads(before))]
+    in_file = [name for name in needed if name in origin_of(table).readings]
+    steps = [line for step, before in taken for line in step.code(before, variable)]
+    return [*reading_lines(table, in_file, variable), *steps]
+
+
+def usable_lines(data: Dataset, request: Request, prepare: ColumnTransformer) -> list[str]:
+    """The lines that name the features, as `prepare` groups them, and keep the usable rows."""
+    parts = {name: columns for name, _, columns in prepare.transformers}
+    lines = [line for feature in data.features for line in feature.code()]
+    lines += [line for name, columns in parts.items() for line in listed(name, columns)]
+    features = features_in(prepare)
+    needed = ""
+    if isinstance(request, SupervisedRequest):
+        lines.append(f"target = {data.target!r}")
+        key = request.group or request.time
+        needed = f".dropna(subset=[target{f', {key!r}' if key else ''}])"
+    how = "" if request.missing == "drop" else ", how='all'"
+    lines.append(f"df = df{needed}.dropna(subset={features}{how})")
+    if "unsampled" in data.counts.left_out:
+        lines.append("# This model is too slow for every row, so it gets a sample.")
+        lines.append(f"df = df.iloc[{sample_code('len(df)', len(data))}]")
+    return lines
+
+
+def features_in(prepare: ColumnTransformer) -> str:
+    return " + ".join(name for name, _, _ in prepare.transformers)
+
+
+def sample_code(size: str, most: int) -> str:
+    """The rows that `sample_of` picks."""
+    return f"np.sort(np.random.default_rng(0).choice({size}, {most}, replace=False))"

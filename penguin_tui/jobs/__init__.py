@@ -1,0 +1,1 @@
+"""Where work runs: the screen's worker process, local pools and Dask."""

@@ -1,0 +1,1 @@
+"""Cluster with k-means: its run and its views."""

@@ -1,0 +1,172 @@
+"""The pages of a clustering report."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+from sklearn.decomposition import PCA
+
+from penguin_tui.data.table import Table
+from penguin_tui.learn.cluster.clusters import Clusters
+from penguin_tui.learn.cluster.elbow import Elbow
+from penguin_tui.learn.features import DateFeature, NumberFeature
+from penguin_tui.learn.figures import class_scatter, count_matrix, or_none, sampled_title, view
+from penguin_tui.results.cluster import best_silhouette
+from penguin_tui.results.figures import (
+    Cell,
+    Curves,
+    Grid,
+    Matrix,
+    Prose,
+    Rows,
+    Scatter,
+    Series,
+)
+from penguin_tui.results.report import View
+from penguin_tui.spec.requests import ClusterRequest
+
+_MOST_FEATURES = 24
+_MOST_LOADINGS = 12
+
+
+def cluster_views(table: Table, request: ClusterRequest, found: Clusters) -> tuple[View, ...]:
+    data, scatter, elbow = found.data, _scatter(table, found), _elbow_curve(found.elbow)
+    scored = [point for point in found.elbow.points if not math.isnan(point.silhouette)][:5]
+    sentences = [data.counts.account(f"{len(data):,} clustered")]
+    if scored:
+        widths = " ".join(f"{point.silhouette:.2f}" for point in scored)
+        sentences.insert(0, f"Silhouettes, k = {scored[0].k} to {scored[-1].k}: {widths}")
+    numbers = _against(found) or _sizes(found, features=0)
+    views = [
+        view(
+            "Overview",
+            [numbers, elbow, scatter, Prose(tuple(sentences), "quiet")],
+            "Inertia always falls as k rises; the elbow is where it stops falling fast. The "
+            "silhouette is near 1 for well separated clusters. ARI is 1 when the clusters match "
+            "the known classes, and 0 by chance.",
+        ),
+        view(
+            "Clusters",
+            [_sizes(found, _MOST_FEATURES), scatter],
+            "Each cluster's size, silhouette and centre, in the columns' own units. "
+            "For a category, the centre shows its commonest value.",
+        ),
+        view(
+            "Elbow",
+            [_by_k(request, found), elbow, _silhouette_curve(found.elbow)],
+            "The elbow and the silhouette are two opinions on k, and they often differ. "
+            "Neither proves that the clusters are real.",
+        ),
+        _components(found),
+    ]
+    return tuple(one for one in views if one is not None)
+
+
+def _scatter(table: Table, found: Clusters) -> Scatter | None:
+    scatter, _ = class_scatter(table, found.data, found.classes, "Clusters and centres")
+    if scatter is None:
+        return None
+    blocks = dict(zip(found.data.names, found.encoder.inputs_by_feature, strict=True))
+    centres = {name: found.own_centres[:, blocks[name][0]] for name in scatter.columns}
+    return replace(scatter, centres=centres)
+
+
+def _against(found: Clusters) -> Matrix | None:
+    if found.known is None:
+        return None
+    has = found.known.codes >= 0
+    return count_matrix(
+        f"Against {found.known.title}",
+        replace(found.known, codes=found.known.codes[has]),
+        replace(found.classes, codes=found.classes.codes[has]),
+        found.data.positions[has],
+        "{} in cluster {}",
+    )
+
+
+def _sizes(found: Clusters, features: int) -> Grid:
+    shown, encoder = found.data.features[:features], found.encoder
+
+    def centre(cluster: int, at: int) -> Cell:
+        block = encoder.inputs_by_feature[at]
+        values = found.own_centres[cluster, block]
+        if isinstance(shown[at], DateFeature):
+            return shown[at].text(np.floor(values[0]))
+        if isinstance(shown[at], NumberFeature):
+            return float(values[0])
+        return encoder.inputs[block[values.argmax()]].level
+
+    rows = tuple(
+        (
+            label,
+            int(found.sizes[cluster]),
+            or_none(found.silhouettes[cluster]),
+            *(centre(cluster, at) for at in range(len(shown))),
+        )
+        for cluster, label in enumerate(found.classes.labels)
+    )
+    links = tuple(
+        Rows(f"cluster {label.name}", found.data.positions, found.classes.codes, cluster)
+        for cluster, label in enumerate(found.classes.labels)
+    )
+    header = ("cluster", "rows", "silhouette", *(feature.name for feature in shown))
+    return Grid("Centres" if features else "Sizes", header, rows, {"silhouette": ".2f"}, links)
+
+
+def _by_k(request: ClusterRequest, found: Clusters) -> Grid:
+    points = found.elbow.points
+    return Grid(
+        "By k",
+        ("k", "inertia", "silhouette"),
+        tuple((point.k, point.inertia, or_none(point.silhouette)) for point in points),
+        {"silhouette": ".3f"},
+        tuple(replace(request, k=point.k) for point in points),
+        frozenset(at for at, point in enumerate(points) if point.k == found.k),
+    )
+
+
+def _elbow_curve(elbow: Elbow) -> Curves:
+    ks, inertia, _ = np.array(elbow.points).T
+    mark = (f"elbow, k = {elbow.suggested_k}", float(elbow.suggested_k))
+    return Curves("Elbow", "k", "inertia", (Series("inertia", ks, inertia),), mark)
+
+
+def _silhouette_curve(elbow: Elbow) -> Curves | None:
+    if (best := best_silhouette(elbow.points)) is None:
+        return None
+    ks, _, widths = np.array(
+        [point for point in elbow.points if not math.isnan(point.silhouette)]
+    ).T
+    series = (Series("silhouette", ks, widths),)
+    return Curves("Silhouette", "k", "silhouette", series, (f"best, k = {best.k}", float(best.k)))
+
+
+def _components(found: Clusters) -> View | None:
+    rows = found.elbow.sample
+    if found.x.shape[1] < 2 or found.elbow.distinct < 2:
+        return None
+    pca = PCA(2, random_state=0).fit(found.x[rows])
+    titles = [f"PC{at + 1} ({share:.0%})" for at, share in enumerate(pca.explained_variance_ratio_)]
+    colour = replace(found.classes, codes=found.classes.codes[rows])
+    scatter = Scatter(
+        sampled_title("Principal components", len(rows), len(found.data)),
+        dict(zip(titles, pca.transform(found.x[rows]).T, strict=True)),
+        titles[0],
+        titles[1],
+        colour,
+        centres=dict(zip(titles, pca.transform(found.centres).T, strict=True)),
+    )
+    names, loadings = [one.name for one in found.encoder.inputs], pca.components_.T
+    order = np.argsort(-np.hypot(*pca.components_), kind="stable")[:_MOST_LOADINGS]
+    grid = Grid(
+        sampled_title("Loadings", len(order), len(names)),
+        ("feature", "PC1", "PC2"),
+        tuple((names[at], *loadings[at].tolist()) for at in sorted(order)),
+        {"PC1": ".2f", "PC2": ".2f"},
+    )
+    return view(
+        "Components",
+        [grid, scatter],
+        "The flat view of the features that keeps the most of their variance; each axis says how "
+        "much. Loadings tell what each axis is made of.",
+    )

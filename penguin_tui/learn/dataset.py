@@ -1,0 +1,219 @@
+"""Usable rows as arrays, with an account of every row that was left out."""
+
+import hashlib
+import math
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from penguin_tui import words
+from penguin_tui.errors import SettingError
+from penguin_tui.learn.features import FEATURES, MOST_LEVELS, Feature, NumberFeature, Values
+from penguin_tui.learn.rows import RunRows
+from penguin_tui.results.figures import Classes, Floats, Ints, Label, Mask
+from penguin_tui.results.scores import ACCURACY, R2, Metric, RowCounts
+from penguin_tui.spec.models import MODELS
+from penguin_tui.spec.requests import Request, SupervisedRequest
+
+Targets = NDArray[Any]
+"""A target's class codes, or its numbers."""
+
+MOST_CLASSES = 200
+_USUAL_WIDTH = 25
+_NEVER_SAMPLED = 2000
+_BIG_CELLS = 200_000
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The usable rows. It holds no table, so it is cheap to send to other processes."""
+
+    features: tuple[Feature, ...]
+    columns: tuple[Values, ...]
+    """The values of each feature."""
+    y: Targets
+    target: str
+    labels: tuple[Label, ...]
+    """The classes that `y` indexes; empty for regression and clustering."""
+    positions: Ints
+    """Each row's place in the table of the run's rows."""
+    own_rows: int
+    """The length of the user's table. Later positions are a test file's."""
+    keys: Floats | None
+    """Each row's group or time."""
+    counts: RowCounts
+    notes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    @property
+    def names(self) -> list[str]:
+        return [feature.name for feature in self.features]
+
+    @property
+    def metric(self) -> Metric:
+        return ACCURACY if self.labels else R2
+
+    @property
+    def outside(self) -> Mask:
+        """Which rows are a test file's."""
+        return self.positions >= self.own_rows
+
+    @property
+    def is_big(self) -> bool:
+        """Whether one fit is surely worth a core of its own."""
+        return len(self) * len(self.features) > _BIG_CELLS
+
+    def classes(self, codes: Ints, title: str = "") -> Classes:
+        return Classes(title or self.target, self.labels, codes.astype(np.int32))
+
+    def values(self, rows: Ints | Mask) -> tuple[Values, ...]:
+        return tuple(column[rows] for column in self.columns)
+
+    def take(self, rows: Ints) -> Self:
+        keys = None if self.keys is None else self.keys[rows]
+        columns, positions = self.values(rows), self.positions[rows]
+        return replace(self, columns=columns, y=self.y[rows], positions=positions, keys=keys)
+
+    def frame(self, rows: Ints) -> pd.DataFrame:
+        """These rows as the saved pipeline takes them."""
+        pairs = zip(self.features, self.values(rows), strict=True)
+        return pd.DataFrame({feature.name: feature.cells(values) for feature, values in pairs})
+
+
+def digest(*parts: str | Targets) -> str:
+    hashed = hashlib.sha1(usedforsecurity=False)
+    for part in parts:
+        hashed.update(part.encode(errors="replace") if isinstance(part, str) else part.tobytes())
+    return hashed.hexdigest()[:16]
+
+
+def sample_of(size: int, most: int, seed: int = 0) -> Ints:
+    """At most so many of `size` rows, in order."""
+    if size <= most:
+        return np.arange(size)
+    return np.sort(np.random.default_rng(seed).choice(size, most, replace=False))
+
+
+def rows_for_width(run_rows: RunRows, request: Request, most: int | None) -> int | None:
+    """A cap on rows, lowered for many inputs so that work in rows² × inputs stays level."""
+    table = run_rows.table
+    if most is None or len(run_rows.positions) <= _NEVER_SAMPLED:
+        return most
+    width = sum(
+        1 if table.is_amount(name) else min(len(table.classes(name).labels), MOST_LEVELS)
+        for name in request.features or ()
+    )
+    lowered = round(most * math.sqrt(_USUAL_WIDTH / max(width, _USUAL_WIDTH)), -2)
+    return max(int(lowered), min(most, _NEVER_SAMPLED))
+
+
+def prepare_for(run_rows: RunRows, request: SupervisedRequest) -> Dataset:
+    """The rows that the request's model learns from and is scored on."""
+    most = MODELS[request.model].most_rows
+    return prepare(run_rows, request, rows_for_width(run_rows, request, most))
+
+
+def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -> Dataset:
+    """The rows that a resolved request can use, sampled where there are over `most_rows`."""
+    table, supervised = run_rows.table, request if isinstance(request, SupervisedRequest) else None
+    target = (supervised.target or "") if supervised else ""
+    key = (supervised.group or supervised.time) if supervised else None
+    names, notes = _names_with_values(run_rows, request.features or ())
+    gaps = np.zeros(len(table), dtype=np.int32)
+    for name in names:
+        gaps += _is_gap(run_rows, name)
+
+    unusable: dict[str, Mask] = {}
+    if target:
+        unusable["no_target"] = _is_gap(run_rows, target)
+    if key:
+        unusable["no_key"] = _is_gap(run_rows, key)
+    unusable["empty"] = gaps == len(names)
+    if request.missing == "drop":
+        unusable["gaps"] = gaps > 0
+    positions = run_rows.positions
+    left_out = {"filtered": run_rows.total - len(positions)}
+    for reason, mask in unusable.items():
+        kept = positions[~mask[positions]]
+        left_out[reason], positions = len(positions) - len(kept), kept
+    if most_rows and len(positions) > most_rows:
+        notes.append(
+            f"To keep it quick, this uses a random sample of {most_rows:,} "
+            f"of the {len(positions):,} usable rows."
+        )
+        left_out["unsampled"] = len(positions) - most_rows
+        positions = positions[sample_of(len(positions), most_rows)]
+    left_out = {reason: amount for reason, amount in left_out.items() if amount}
+    counts = RowCounts(run_rows.total, len(positions), left_out)
+    if len(positions) < 2:
+        lost = words.listing(counts.losses)
+        cause = f"{len(positions)} of {words.count(run_rows.total, 'row')} can be used"
+        raise SettingError(f"too few rows: {cause}" + (f" ({lost})" if lost else ""))
+
+    def read(name: str) -> tuple[Feature, Values]:
+        return FEATURES[table.columns[name].kind].read(run_rows, name, positions)
+
+    features, columns = zip(*map(read, names), strict=True)
+    if filled := int(np.count_nonzero(gaps[positions])):
+        notes.append(
+            f"Gaps in {words.count(filled, 'row')} are filled with the median or commonest value."
+        )
+    y, labels = _target(run_rows, supervised, positions) if supervised else (positions * 0, ())
+    return Dataset(
+        features=features,
+        columns=columns,
+        y=y,
+        target=target,
+        labels=labels,
+        positions=positions,
+        own_rows=len(run_rows.subset.table),
+        keys=read(key)[1] if key else None,
+        counts=counts,
+        notes=tuple(notes),
+    )
+
+
+def _is_gap(run_rows: RunRows, name: str) -> Mask:
+    return np.asarray(pd.isna(run_rows.table.frame[name].array))
+
+
+def _names_with_values(run_rows: RunRows, names: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """The features that have a value in some selected row, and a note on the others."""
+    empty = [name for name in names if _is_gap(run_rows, name)[run_rows.positions].all()]
+    if len(empty) == len(names):
+        raise SettingError(
+            f"these rows have no values in {words.listing(empty)}; use other features"
+        )
+    notes = [f"Left out of the features (empty in these rows): {words.listing(empty)}."]
+    return [name for name in names if name not in empty], notes if empty else []
+
+
+def _target(
+    run_rows: RunRows, request: SupervisedRequest, positions: Ints
+) -> tuple[Targets, tuple[Label, ...]]:
+    name = request.target or ""
+    if request.task == "regression":
+        _, values = NumberFeature.read(run_rows, name, positions)
+        if values.min() == values.max():
+            raise SettingError(
+                f"'{name}' is {words.exact(values[0])} in every usable row; choose another target"
+            )
+        return values, ()
+    classes = run_rows.classes(name).take(positions)
+    found = len(classes.labels)
+    if found == 1:
+        raise SettingError(
+            f"'{name}' has one class here, '{classes.labels[0].name}'; "
+            "choose another target or more rows"
+        )
+    if found > MOST_CLASSES or found == len(positions):
+        way_out = "use regression" if run_rows.table.is_amount(name) else "choose another target"
+        raise SettingError(
+            f"'{name}' has {found:,} classes in {len(positions):,} rows, too many; {way_out}"
+        )
+    return classes.codes.astype(np.intp), classes.labels

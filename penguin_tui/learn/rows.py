@@ -1,0 +1,102 @@
+"""The rows that a run may draw on: those that pass the filters, in the table and a test file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from penguin_tui import words
+from penguin_tui.data.cells import excerpt
+from penguin_tui.data.read import read_like
+from penguin_tui.data.subset import Subset
+from penguin_tui.data.table import Table
+from penguin_tui.errors import SettingError
+from penguin_tui.results.figures import Classes, Ints, Label
+from penguin_tui.spec.requests import Request, TrainRequest
+from penguin_tui.spec.source import Source
+
+
+@dataclass(frozen=True, eq=False)
+class RunRows:
+    subset: Subset
+    """The user's table after its steps, which links and outcomes refer to."""
+    table: Table
+    """The user's table, with a test file's rows after its own."""
+    positions: Ints
+    total: int
+    """The rows to account for, before the filters."""
+    share: float = 1.0
+    """Its part of the time budget: less than all when it is one of several groups."""
+
+    test: Subset | None = None
+    """The test file after the same steps."""
+    notes: tuple[str, ...] = ()
+
+    def part(self, positions: Ints, share: float = 1.0) -> Self:
+        """The rows of one group."""
+        return replace(self, positions=positions, total=len(positions), share=share)
+
+    def classes(self, name: str) -> Classes:
+        """A column's classes, in the slots that they have in the user's table."""
+        classes = self.table.classes(name)
+        if self.table is self.subset.table:
+            return classes
+        slots = {label.name: label.slot for label in self.subset.table.classes(name).labels}
+        labels = (Label(one.name, slots.setdefault(one.name, len(slots))) for one in classes.labels)
+        return replace(classes, labels=tuple(labels))
+
+
+def read_test_file(subset: Subset, path: str) -> Subset:
+    """Another file, read as the table was and taken through the same steps."""
+    test = read_like(Source(path), subset.table.columns)
+    return Subset.of(test, [step for step in subset.steps if step.on_new_files])
+
+
+def rows_for(subset: Subset, request: Request) -> RunRows:
+    table, positions = subset.table, subset.positions
+    if not len(positions):
+        cause = "no row passes the filters; loosen them" if len(table) else "the table has no rows"
+        raise SettingError(cause)
+    if not isinstance(request, TrainRequest) or request.test_file is None:
+        return RunRows(subset, table, positions, len(table))
+    test, names = read_test_file(subset, request.test_file), request.columns
+    if lacking := [f"'{name}'" for name in names if name not in test.table.columns]:
+        raise SettingError(
+            f"the test file has no column {words.listing(lacking)}; "
+            "it needs the target and every feature"
+        )
+    joined = _joined(table, test.table, names)
+    notes = [*test.table.notes, *_unseen_values(table, test.table, request.features or ())]
+    return RunRows(
+        subset,
+        joined,
+        np.concatenate([positions, test.positions + len(table)]),
+        len(joined),
+        test=test,
+        notes=tuple(f"Test file: {note}" for note in notes),
+    )
+
+
+def _unseen_values(table: Table, test: Table, features: tuple[str, ...]) -> Iterator[str]:
+    for name in features:
+        if not table.is_amount(name):
+            cells = test.frame[name].dropna()
+            if len(new := cells[~cells.isin(table.frame[name].unique())]):
+                values = words.listing([f"'{excerpt(value)}'" for value in new.unique()], 3)
+                rows = words.count(len(new), "row")
+                yield f"{name} has values that training lacks in {rows}: {values}."
+
+
+def _joined(first: Table, second: Table, names: list[str]) -> Table:
+    frame = {}
+    for name in names:
+        parts = [first.frame[name], second.frame[name]]
+        if first.columns[name].kind == "category":
+            parts = [part.cat.set_categories(part.cat.categories.astype("str")) for part in parts]
+            frame[name] = pd.Series(union_categoricals(parts, sort_categories=True))
+        else:
+            frame[name] = pd.concat(parts, ignore_index=True)
+    return Table(first.name, pd.DataFrame(frame), {name: first.columns[name] for name in names})

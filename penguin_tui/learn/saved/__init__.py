@@ -1,0 +1,1 @@
+"""One fitted model that answers for new rows, and its file."""

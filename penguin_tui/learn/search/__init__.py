@@ -1,0 +1,1 @@
+"""Rank subsets of the features."""

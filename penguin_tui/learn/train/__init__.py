@@ -1,0 +1,1 @@
+"""Train one model: its run, its checks and its views."""

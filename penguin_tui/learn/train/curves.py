@@ -1,0 +1,185 @@
+"""The score as something else changes: the split, the main setting, or the number of rows."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from penguin_tui import words
+from penguin_tui.errors import SettingError
+from penguin_tui.jobs.parallel import map_all
+from penguin_tui.learn.dataset import Dataset, sample_of
+from penguin_tui.learn.figures import costly_view
+from penguin_tui.learn.fit import Fold, Round, cross_validate, fold_of, mean_of
+from penguin_tui.learn.learner import Learner, learner_for
+from penguin_tui.learn.splitters import Split
+from penguin_tui.learn.train.evaluate import Evaluation, score_rounds
+from penguin_tui.results.figures import Curves, Figure, Floats, Grid, Histogram, Prose, Series
+from penguin_tui.results.report import OnProgress, View
+from penguin_tui.spec.models import MODELS, Setting, Value
+from penguin_tui.spec.requests import Display, TrainRequest
+
+_MORE_SPLITS, _MORE_BIG_SPLITS = 50, 10
+_MOST_BINS = 20
+_MOST_FOLDS = 5
+_MOST_TUNING_ROWS = 20_000
+_SHARES_OF_ROWS = (0.05, 0.1, 0.2, 0.35, 0.5, 0.75, 1.0)
+Pair = tuple[float, float]
+"""A test score and a train score."""
+
+
+def splits(display: Display, evaluation: Evaluation, on_progress: OnProgress) -> View | None:
+    plan, rounds = evaluation.plan, evaluation.rounds
+    if plan.validation.is_single and not plan.is_random:
+        return None
+
+    def figures() -> list[Figure]:
+        mean = evaluation.mean
+        if plan.validation.is_single:
+            total = _MORE_BIG_SPLITS if plan.data.is_big else _MORE_SPLITS
+            seeds = range(plan.seeds.stop, plan.seeds.start + total)
+            mean = mean_of([*rounds, *score_rounds(plan, evaluation.learner, seeds, on_progress)])
+        low, middle, high = (
+            plan.data.metric.text(float(summarise(mean.fold_scores)))
+            for summarise in (np.nanmin, np.nanmean, np.nanmax)
+        )
+        sentence = f"From {low} to {high}, with a mean of {middle}."
+        return [distribution(evaluation, mean), Prose((sentence,), "quiet")]
+
+    return costly_view(
+        display,
+        "Splits",
+        figures,
+        "The same model, trained and tested on different rows. "
+        "A difference between two models that is smaller than this spread may be luck.",
+    )
+
+
+def distribution(evaluation: Evaluation, mean: Round) -> Histogram:
+    classes = bool(evaluation.data.labels)
+    tests = np.array([score for score in mean.fold_scores if not math.isnan(score)])
+    low, high, bins = tests.min(), tests.max(), min(_MOST_BINS, max(5, len(tests) // 2))
+    if classes:  # accuracy moves in steps of one row, and bins that straddle them look ragged
+        step = 1 / len(evaluation.plan.first[0].test)
+        steps = round((high - low) / step) + 1
+        width = math.ceil(steps / bins)
+        edges = low + step * (np.arange(math.ceil(steps / width) + 1) * width - 0.5)
+    else:
+        edges = np.linspace(low, max(high, low + max(1e-3, abs(low) * 1e-3)), bins + 1)
+    counts = np.histogram(np.clip(tests, edges[0], edges[-1]), edges)[0]
+    return Histogram(
+        words.count(len(tests), "fold" if evaluation.plan.folds else "split"),
+        evaluation.data.metric.title,
+        edges,
+        counts[None, :],
+        marks=(("baseline", mean.scores.baseline), ("mean", float(tests.mean()))),
+    )
+
+
+def tuning(
+    request: TrainRequest, display: Display, evaluation: Evaluation, on_progress: OnProgress
+) -> View | None:
+    assert request.task is not None
+    setting = MODELS[request.model].main_setting(request.task)
+    if setting is None:
+        return None
+    return costly_view(
+        display,
+        "Tuning",
+        partial(_tuning, request, setting, evaluation, on_progress),
+        "Where the train score goes on rising and the test score does not, the model overfits. "
+        "A setting picked for its test score makes that score a little too good.",
+    )
+
+
+def _tuning(
+    request: TrainRequest, setting: Setting, evaluation: Evaluation, on_progress: OnProgress
+) -> list[Figure]:
+    data, current = evaluation.data, request.value_of(setting)
+    steps = sorted({*setting.steps, current}, key=_step_order)
+    whole = evaluation.plan.first[:_MOST_FOLDS]
+    parts = [
+        Split(*(rows[sample_of(len(rows), _MOST_TUNING_ROWS)] for rows in one)) for one in whole
+    ]
+    folds = [fold_of(data, split, MODELS[request.model].scaled) for split in parts]
+    tried = [request.with_param(setting.name, step) for step in steps]
+    learners = [learner_for(one) for one in tried]
+    pairs = map_all(partial(_mean_scores, folds), learners, "Tuning", on_progress, data.is_big)
+    names = tuple("none" if step is None else _step_text(step) for step in steps)
+    shown, at = data.metric.spec, steps.index(current)
+    grid = Grid(
+        "",
+        (setting.label, "test", "train"),
+        tuple(
+            (name, *(None if math.isnan(score) else score for score in pair))
+            for name, pair in zip(names, pairs, strict=True)
+        ),
+        {"test": shown, "train": shown},
+        tuple(tried),
+        frozenset({at}),
+    )
+    curves = _curves(evaluation, setting.label, np.arange(len(steps), dtype=float), pairs)
+    notes = _on_some_folds(evaluation)
+    if len(parts[0].train) < len(whole[0].train):
+        notes.append(f"On a random sample of {_MOST_TUNING_ROWS:,} training rows.")
+    curves = replace(curves, mark=("now", float(at)), x_labels=names)
+    return [grid, curves, *([Prose(tuple(notes), "quiet")] if notes else [])]
+
+
+def _step_order(step: Value) -> float:
+    return step if isinstance(step, int | float) else math.inf
+
+
+def _step_text(step: Value) -> str:
+    return f"{step:g}" if isinstance(step, float) else str(step)
+
+
+def growth(display: Display, evaluation: Evaluation, on_progress: OnProgress) -> View:
+    def figures() -> list[Figure]:
+        data, random = evaluation.data, np.random.default_rng(0)
+        parts = [Split(random.permutation(a), b) for a, b in evaluation.plan.first[:_MOST_FOLDS]]
+        most = min(len(split.train) for split in parts)
+        sizes = sorted({min(most, max(2, round(share * most))) for share in _SHARES_OF_ROWS})
+        work = partial(_scores_with_rows, data, evaluation.learner, parts)
+        pairs = map_all(work, sizes, "Growing", on_progress, data.is_big)
+        curves = _curves(evaluation, "training rows", np.array(sizes, dtype=float), pairs)
+        notes = _on_some_folds(evaluation)
+        return [curves, *([Prose(tuple(notes), "quiet")] if notes else [])]
+
+    return costly_view(
+        display,
+        "Growth",
+        figures,
+        "If the test score is still climbing at the right edge, more rows would help. "
+        "If both lines have levelled off together, only better features or another model will.",
+    )
+
+
+def _scores_with_rows(data: Dataset, learner: Learner, parts: list[Split], size: int) -> Pair:
+    fewer = [Split(train[:size], test) for train, test in parts]
+    return _mean_scores([fold_of(data, split, learner.model.scaled) for split in fewer], learner)
+
+
+def _mean_scores(folds: list[Fold], learner: Learner) -> Pair:
+    try:
+        return cross_validate(learner, folds, score_train=True).round.scores[:2]
+    except SettingError:  # such as more neighbours than rows: the curve has no point there
+        return math.nan, math.nan
+
+
+def _curves(evaluation: Evaluation, x_title: str, x: Floats, pairs: list[Pair]) -> Curves:
+    test, train = np.array(pairs).T
+    known, title = np.isfinite(test), evaluation.data.metric.title
+    series = (
+        Series("test", x[known], test[known]),
+        Series("train", x[known], train[known]),
+        Series("baseline", x[[0, -1]], np.full(2, evaluation.mean.scores.baseline), "guide"),
+    )
+    return Curves(f"Score by {x_title}", x_title, title, series)
+
+
+def _on_some_folds(evaluation: Evaluation) -> list[str]:
+    return (
+        [f"On the first {_MOST_FOLDS} folds."] if len(evaluation.plan.first) > _MOST_FOLDS else []
+    )

@@ -1,0 +1,231 @@
+"""Figures as frozen numbers, and the rows behind them. Nothing here draws."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from penguin_tui.spec.requests import Request
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Label:
+    """A class. Its slot fixes its colour and glyph, whichever rows are in view."""
+
+    name: str
+    slot: int
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """The class of each of some rows, as an index into `labels`; -1 is a gap."""
+
+    title: str
+    labels: tuple[Label, ...]
+    codes: Ints
+
+    def take(self, rows: Ints | Mask) -> Self:
+        """The classes of these rows, less the labels that none of them has."""
+        codes = self.codes[rows]
+        present = np.bincount(codes.astype(np.intp) + 1, minlength=len(self.labels) + 1)[1:] > 0
+        if present.all():
+            return replace(self, codes=codes)
+        renumbered = np.append(np.cumsum(present) - 1, -1).astype(np.int32)
+        labels = tuple(self.labels[index] for index in np.flatnonzero(present))
+        return replace(self, labels=labels, codes=renumbered[codes])
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A link to rows of the table. With `parts`, only those of `positions` in one part."""
+
+    title: str
+    positions: Ints
+    parts: Ints | None = None
+    """Shared by all links of a figure, so that none costs anything until it is opened."""
+    part: int = 0
+
+    def select(self) -> Ints:
+        return self.positions if self.parts is None else self.positions[self.parts == self.part]
+
+
+@dataclass(frozen=True)
+class Axes:
+    """A link to the scatter plot of two columns."""
+
+    x: str
+    y: str
+
+
+Link = Rows | Axes | Request | None
+"""What Enter does on a figure's part: open rows, plot a pair, or adopt a request."""
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A grid cell drawn as a bar, from 0 to 1; in a column with negatives, from -1."""
+
+    share: float
+
+
+@dataclass(frozen=True)
+class Spark:
+    """A grid cell drawn as a small histogram; `top` is full height, by default the largest."""
+
+    counts: tuple[float, ...]
+    top: float | None = None
+
+
+Cell = str | int | float | Label | Bar | Spark | None
+
+
+@dataclass(frozen=True)
+class Prose:
+    sentences: tuple[str, ...]
+    tone: Literal["plain", "quiet", "warning"] = "plain"
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A table. Where room is short, text shortens and then the last columns give way."""
+
+    title: str
+    header: tuple[str, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    formats: Mapping[str, str] = field(default_factory=dict)
+    """Format specs by column name, such as `.1%`. Other numbers get a few significant digits."""
+    links: tuple[Link, ...] = ()
+    strong: frozenset[int] = frozenset()
+    """Rows that stand out."""
+    wraps: bool = True
+    """Whether columns that do not fit may go on in a block below."""
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Numbers by two sets of labels. `corner` names both, as in `true \\ predicted`."""
+
+    title: str
+    corner: str
+    rows: tuple[Label | str, ...]
+    columns: tuple[Label | str, ...]
+    values: Floats | Ints
+    unit: Literal["count", "share", "correlation"] = "count"
+    diagonal: bool = False
+    """Whether the diagonal is right and every other cell is a mistake."""
+    links: tuple[Link, ...] = ()
+    """One for each cell, row by row."""
+
+
+@dataclass(frozen=True, eq=False)
+class Regions:
+    """The predicted class over an even grid, as `slots[y, x]`, both ascending."""
+
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    slots: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter:
+    """Points with two or more coordinates, of which any pair can be drawn. NaN is skipped."""
+
+    title: str
+    columns: Mapping[str, Floats]
+    x: str
+    y: str
+    colour: "Classes | Ramp | None" = None
+    wrong: Mask | None = None
+    centres: Mapping[str, Floats] | None = None
+    regions: Regions | None = None
+    guide: Literal["diagonal", "zero"] | None = None
+    margins: bool = False
+    dates: frozenset[str] = frozenset()
+    """Columns that count days since 1970."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ramp:
+    """A number for each row, shown as a colour."""
+
+    title: str
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Facets:
+    """Scatter plots side by side on the same axes, with one legend."""
+
+    title: str
+    panels: tuple[Scatter, ...]
+
+
+@dataclass(frozen=True)
+class PairPlot:
+    """Every pair of a scatter's columns."""
+
+    title: str
+    scatter: Scatter
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    name: str
+    x: Floats
+    y: Floats
+    style: Literal["line", "points", "both", "steps", "guide"] = "both"
+
+
+@dataclass(frozen=True, eq=False)
+class Curves:
+    title: str
+    x_title: str
+    y_title: str
+    series: tuple[Series, ...]
+    mark: tuple[str, float] | None = None
+    """A named x to point out."""
+    x_labels: tuple[str, ...] = ()
+    """Names for x = 0, 1, 2 and so on, where x is a step and not an amount."""
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """Even bins, with `counts[class, bin]` stacked by class. No labels means one plain row."""
+
+    title: str
+    x_title: str
+    edges: Floats
+    counts: Ints
+    labels: tuple[Label, ...] = ()
+    marks: tuple[tuple[str, float], ...] = ()
+    """Named values to point out; the axis stretches to take them in."""
+    links: tuple[Link, ...] = ()
+    dates: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Strips:
+    """A number by a category: every point, and a box for each group."""
+
+    title: str
+    x_title: str
+    values: Floats
+    groups: Classes
+    boxes: Floats
+    """For each group: low whisker, lower quartile, median, upper quartile, high whisker."""
+    colour: Classes | Ramp | None = None
+    dates: bool = False
+
+
+Plot = Scatter | Facets | PairPlot | Curves | Histogram | Strips
+Figure = Prose | Grid | Matrix | Plot
+
+
+def name_of(label: Label | str) -> str:
+    return label.name if isinstance(label, Label) else label

@@ -1,0 +1,91 @@
+"""How scores are named and written, and an account of the rows that they rest on."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from penguin_tui import words
+
+Interval = tuple[float, float]
+Scheme = Literal["holdout", "test file", "folds", "groups", "time"]
+_REASONS = {
+    "filtered": "filtered out",
+    "no_target": "with no target",
+    "no_key": "with no group or time",
+    "empty": "with no features",
+    "gaps": "with gaps",
+    "unsampled": "outside the sample",
+}
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    """Its key in JSON."""
+    title: str
+    spec: str
+    """Its format. With none, it gets a few significant digits."""
+
+    @property
+    def is_share(self) -> bool:
+        return self.spec.endswith("%")
+
+    def number(self, value: float) -> str:
+        return (
+            format(value, self.spec) if self.spec and math.isfinite(value) else words.number(value)
+        )
+
+    def text(self, value: float) -> str:
+        """A value that can stand alone, such as `95.1%` or `R² 0.728`."""
+        return self.number(value) if self.is_share else f"{self.title} {self.number(value)}"
+
+    def range_text(self, low: float, high: float) -> str:
+        """A range such as `89 to 98`, with one more decimal where that shows its width."""
+        scale, digits = (100, 0) if self.is_share else (1, 2)
+        digits += high - low < 0.03
+        return f"{scale * low:.{digits}f} to {scale * high:.{digits}f}"
+
+
+ACCURACY = Metric("accuracy", "accuracy", ".1%")
+BALANCED_ACCURACY = Metric("balanced_accuracy", "balanced accuracy", ".1%")
+LOG_LOSS = Metric("log_loss", "log loss", ".3f")
+ROC_AUC = Metric("roc_auc", "AUC", ".3f")
+AVERAGE_PRECISION = Metric("average_precision", "average precision", ".3f")
+R2 = Metric("r2", "R²", ".3f")
+MAE = Metric("mae", "MAE", "")
+RMSE = Metric("rmse", "RMSE", "")
+
+
+@dataclass(frozen=True)
+class RowCounts:
+    total: int
+    used: int
+    left_out: dict[str, int]
+    """How many rows were left out for each reason."""
+
+    @property
+    def losses(self) -> list[str]:
+        return [f"{amount:,} {_REASONS[reason]}" for reason, amount in self.left_out.items()]
+
+    def account(self, *uses: str) -> str:
+        """A sentence such as `344 rows: 239 train, 103 test, 2 with no features.`"""
+        return f"{words.count(self.total, 'row')}: {', '.join([*uses, *self.losses])}."
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How rows were held out. A round is one split, or one set of folds."""
+
+    scheme: Scheme
+    folds: int | None
+    rounds: int
+
+    @property
+    def is_single(self) -> bool:
+        return (self.folds or 1) * self.rounds == 1
+
+    def __str__(self) -> str:
+        if not self.folds:
+            return words.count(self.rounds, "split")
+        folds = words.count(self.folds, "fold")
+        return folds if self.rounds == 1 else f"{self.rounds:,} × {folds}"

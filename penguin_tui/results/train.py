@@ -1,0 +1,126 @@
+"""The result of training one model."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from penguin_tui import words
+from penguin_tui.results.figures import Cell, Floats, Ints
+from penguin_tui.results.report import Report, Score
+from penguin_tui.results.scores import MAE, Interval, Metric, RowCounts, Validation
+from penguin_tui.spec.requests import TrainRequest
+
+_SAME_SCORE = 0.005
+
+
+class Scores(NamedTuple):
+    test: float
+    train: float
+    baseline: float
+
+
+@dataclass(frozen=True, eq=False)
+class ClassCounts:
+    """What became of each class among the first round's held-out rows."""
+
+    labels: list[str | int | float]
+    confusion: Ints
+    baseline_answer: str | None
+    """It is None where the commonest class differs from fold to fold."""
+    baseline_right: int
+
+    @property
+    def right(self) -> int:
+        return int(np.trace(self.confusion))
+
+
+def precision_recall(confusion: Ints) -> tuple[Floats, Floats]:
+    """Both for each class, with NaN for one that was never predicted, or never true."""
+    with np.errstate(invalid="ignore"):
+        right = np.diag(confusion)
+        return right / confusion.sum(axis=0), right / confusion.sum(axis=1)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TrainReport(Report):
+    request: TrainRequest
+    features: list[str]
+    rows: RowCounts
+    trained: int
+    tested: int
+    validation: Validation
+    metric: Metric
+    scores: Scores
+    interval: Interval
+    fold_scores: list[float]
+    measures: dict[Metric, float]
+    """The other metrics, over the first round's held-out rows."""
+    classes: ClassCounts | None
+    test_set: str
+    test_file_digest: str
+
+    def sentences(self) -> tuple[str, ...]:
+        test, train, baseline = map(self.metric.text, self.scores)
+        test += f" ({self.metric.range_text(*self.interval)})"
+        single, classes = self.validation.is_single, self.classes
+        if not single:
+            test += f" over {self.validation}"
+        if classes is None:
+            rows = f" on {words.count(self.tested, 'row')}" if single else ""
+            lead = f"{test}{rows}, off by {words.number(self.measures[MAE], 3)} on average."
+            return lead, f"The mean gets {baseline}.", f"Train {train}."
+        count, pooled = f"{classes.right:,} of {self.tested:,}", classes.right / self.tested
+        if self.validation.rounds > 1:
+            lead = f"{test}; the first gets {count}."
+        elif abs(pooled - self.scores.test) > _SAME_SCORE:  # the folds are uneven
+            lead = f"{count} right, {self.metric.text(pooled)}; the mean is {test}."
+        else:
+            lead = f"{count} right, {test}."
+        if single:
+            baseline = f"{classes.baseline_right:,}, {baseline}"
+        answer = classes.baseline_answer
+        guess = "The baseline" if answer is None else f'Always "{answer}"'
+        return lead, f"{guess} gets {baseline}.", f"Train {train}."
+
+    @property
+    def score(self) -> Score:
+        text = self.metric.text(self.scores.test)
+        if self.classes and self.validation.is_single:
+            text = f"{self.classes.right:,} of {self.tested:,}"
+        return Score(self.metric.name, self.scores.test, text, self.test_set, self.test_file_digest)
+
+    def group_cells(self) -> dict[str, Cell]:
+        return {
+            "rows": self.rows.used,
+            self.metric.title: self.metric.number(self.scores.test),
+            "95%": self.metric.range_text(*self.interval),
+            "baseline": self.metric.number(self.scores.baseline),
+            "train": self.metric.number(self.scores.train),
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        request = self.request
+        found: dict[str, Any] = {
+            "target": request.target,
+            "task": request.task,
+            "model": request.model,
+            "params": dict(request.params),
+            "validation": self.validation.scheme,
+            "rows": asdict(self.rows) | {"train": self.trained, "test": self.tested},
+            "features": self.features,
+            "score": {
+                "metric": self.metric.name,
+                **self.scores._asdict(),
+                "interval": list(self.interval),
+                **{metric.name: value for metric, value in self.measures.items()},
+            },
+        }
+        if self.validation.folds or request.repeats:
+            found["scores"] = self.fold_scores
+        if self.classes:
+            precision, recall = precision_recall(self.classes.confusion)
+            found["labels"] = self.classes.labels
+            found["confusion"] = self.classes.confusion.tolist()
+            found["precision"], found["recall"] = precision.tolist(), recall.tolist()
+        return found

@@ -1,0 +1,1 @@
+"""What the user can ask for, as plain data. Nothing here imports pandas."""

@@ -1,0 +1,34 @@
+"""A column's kind, and all that it takes to read the same column from another file."""
+
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from penguin_tui.errors import unknown
+
+Kind = Literal["number", "category", "date", "text"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+def kind_named(name: str) -> Kind:
+    for kind in KINDS:
+        if kind == name:
+            return kind
+    raise unknown("kind", name, KINDS)
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    exclusion_reason: str = ""
+    """Why it is no default feature: identifier, row number, constant, free text or empty."""
+    gaps: tuple[str, ...] | None = None
+    """Its gap markers, where they are not the usual ones."""
+    categories: tuple[str, ...] = field(default=(), repr=False)
+    decimal: str | None = None
+    day_first: bool | None = None
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether the column lies on an axis, as a number or a date does."""
+        return self.kind in ("number", "date")

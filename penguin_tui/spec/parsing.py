@@ -1,0 +1,58 @@
+"""Values as the user types them, on the command line or in the form."""
+
+import ast
+import re
+
+from penguin_tui.errors import SettingError
+from penguin_tui.spec.columns import Kind, kind_named
+from penguin_tui.spec.models import Value, model_named
+from penguin_tui.spec.options import spell_pair
+
+
+def parse_param(text: str) -> tuple[str, Value]:
+    """`NAME=VALUE`, where the value is a Python literal or else a word."""
+    name, equals, spelled = (part.strip() for part in text.partition("="))
+    if not name or not equals:
+        raise SettingError(f"a setting is NAME=VALUE, as in max_depth=3, not '{text}'")
+    constants = {"none": None, "true": True, "false": False, "inf": float("inf")}
+    if spelled.lower() in constants:
+        return name, constants[spelled.lower()]
+    try:
+        value = ast.literal_eval(spelled)
+    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return name, spelled
+    if isinstance(value, list | tuple) and all(isinstance(item, int | float) for item in value):
+        return name, tuple(value)
+    return name, value if isinstance(value, int | float | str) else spelled
+
+
+def share(text: str) -> float:
+    return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+
+
+def number(text: str) -> int:
+    """A whole number above 0. argparse quotes this function's name in its message."""
+    if (value := int(text.replace(",", ""))) < 1:
+        raise ValueError(text)
+    return value
+
+
+def number_or_auto(text: str) -> int | None:
+    return None if text == "auto" else int(text)
+
+
+def parse_kind(text: str) -> tuple[str, Kind]:
+    name, equals, spelled = text.rpartition("=")
+    if not equals:
+        raise SettingError(f"--kind takes COL=KIND, as in year=category, not '{text}'")
+    return name, kind_named(spelled.strip().lower())
+
+
+def parse_model(text: str) -> tuple[str, tuple[tuple[str, Value], ...]]:
+    """A model's name and then its settings, as in `knn n_neighbors=3`."""
+    name, *settings = re.split(r"\s+(?=\w+=)", text.strip())
+    return model_named(name.lower()).name, tuple(sorted(dict(map(parse_param, settings)).items()))
+
+
+def spell_model(model: tuple[str, tuple[tuple[str, Value], ...]]) -> str:
+    return " ".join([model[0], *map(spell_pair, model[1])])

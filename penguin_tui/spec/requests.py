@@ -1,0 +1,307 @@
+"""One type of request for each action, with the options that it takes."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from penguin_tui.errors import SettingError
+from penguin_tui.spec.models import MODELS, TASKS, Setting, Task, Value, model_named
+from penguin_tui.spec.options import (
+    METHODS,
+    OUTPUT,
+    QUESTION,
+    VALIDATION,
+    Control,
+    Option,
+    check_options,
+    declared,
+    spell_pair,
+)
+from penguin_tui.spec.parsing import number_or_auto, parse_model, parse_param, share, spell_model
+
+WayWithGaps = Literal["fill", "drop"]
+Params = tuple[tuple[str, Value], ...]
+MOST_CLUSTERS = 100
+
+
+@dataclass(frozen=True, kw_only=True)
+class SummaryRequest:
+    by: Annotated[
+        tuple[str, ...], Option(QUESTION, "--by", "one result for each group", "COLS", repeats=True)
+    ] = ()
+    column: Annotated[
+        str | None, Option(QUESTION, "--column", "count or describe this column only", "COL")
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlotRequest:
+    x: Annotated[str | None, Option(QUESTION, "--x -x", "the first column", "COL")] = None
+    y: Annotated[str | None, Option(QUESTION, "--y -y", "the second column", "COL")] = None
+    color: Annotated[
+        str | None, Option(QUESTION, "--color --colour", "colour by this column", "COL")
+    ] = None
+
+
+# fmt: off
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What every action that fits a model is told."""
+
+    action: ClassVar[str]
+    doing: ClassVar[str]
+    """The word for the status line."""
+
+    features: Annotated[tuple[str, ...] | None, Option(
+        QUESTION, "--features", "the columns to learn from (default: all usable ones)", "COLS",
+        repeats=True,
+    )] = None
+    missing: Annotated[WayWithGaps, Option(
+        QUESTION, "--missing", "fill gaps inside the pipeline (default), or drop their rows",
+        "fill|drop", choices=("fill", "drop"), noun="way with gaps",
+        control=Control(
+            "Gaps", "Fill gaps from the training rows, or drop the rows that have them."
+        ),
+    )] = "fill"
+    by: Annotated[tuple[str, ...], Option(
+        QUESTION, "--by", "one result for each group", "COLS", repeats=True,
+        control=Control(
+            "By", "One result for each group of these columns.",
+            spell=lambda names: ", ".join(names) or "none",
+        ),
+    )] = ()
+    seed: Annotated[int, Option(
+        VALIDATION, "--seed", "which random split (default: 1)", "N", int,
+        limits=(0, 2**31), noun="the seed",
+    )] = 1
+
+    def __post_init__(self) -> None:
+        check_options(self)
+
+    @property
+    def columns(self) -> list[str]:
+        """Every column that the request names."""
+        names: list[str] = []
+        for name, option in declared(type(self)):
+            if (value := getattr(self, name)) and option.metavar in ("COL", "COLS"):
+                names += value if option.repeats else [value]
+        return list(dict.fromkeys(names))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClusterRequest(Request):
+    action, doing = "cluster", "clustering"
+
+    k: Annotated[int | None, Option(
+        METHODS, "-k --k", "how many clusters, or auto for the elbow", "N",
+        number_or_auto, lambda k: str(k or "auto"), limits=(1, MOST_CLUSTERS), noun="k",
+        control=Control(
+            "k", "How many clusters. Auto takes the elbow's suggestion.",
+            (None, *range(1, MOST_CLUSTERS + 1)), spell=lambda k: str(k or "auto"),
+        ),
+    )] = None
+    against: Annotated[str | None, Option(
+        METHODS, "--against", "a known column to compare clusters with", "COL",
+        control=Control("Against", "A known column to compare the clusters with.", (None,)),
+    )] = None
+    scale: Annotated[bool, Option(
+        METHODS, "--no-scale", "leave numbers in their own units", constant=False,
+        control=Control("Scale", "Unscaled, the column with the largest numbers decides alone."),
+    )] = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class SupervisedRequest(Request):
+    """What the actions that predict a target share."""
+
+    target: Annotated[str | None, Option(
+        QUESTION, "--target", "the column to predict", "COL",
+    )] = None
+    task: Annotated[Task | None, Option(
+        QUESTION, "--task", "override the task that the target suggests", "TASK",
+        choices=TASKS, noun="task",
+    )] = None
+    model: Annotated[str, Option(QUESTION, "--model", ", ".join(MODELS), "NAME")] = "tree"
+    params: Annotated[Params, Option(
+        QUESTION, "--param", "a scikit-learn setting; may repeat", "NAME=VALUE",
+        parse_param, spell_pair, repeats=True,
+    )] = ()
+
+    group: Annotated[str | None, Option(
+        VALIDATION, "--group", "keep rows that share this column's value in one fold", "COL",
+        control=Control(
+            "Group", "Rows that share this column's value stay in one fold.",
+            shown=lambda request: request.group,
+        ),
+    )] = None
+    time: Annotated[str | None, Option(
+        VALIDATION, "--time", "test on the latest rows, in this column's order", "COL",
+        control=Control(
+            "Order", "The column that orders the rows.", shown=lambda request: request.time
+        ),
+    )] = None
+    cv: Annotated[int | None, Option(
+        VALIDATION, "--cv", "cross-validate with K folds", "K", int,
+        limits=(2, 1000), noun="the number of folds",
+        control=Control(
+            "Folds", "How many folds.", (2, 3, 5, 10, 20), typed=True,
+            shown=lambda request: request.cv,
+        ),
+    )] = None
+    test_size: Annotated[float, Option(
+        VALIDATION, "--test-size", "the share of rows held out (default: 0.3)", "F", share,
+        control=Control(
+            "Test", "The share of rows that the model never sees.",
+            (0.1, 0.2, 0.25, 0.3, 0.4, 0.5), typed=True, spell="{:.0%}".format,
+            shown=lambda request: not (request.has_folds or request.test_file),
+        ),
+    )] = 0.3
+    shuffle: Annotated[bool, Option(
+        VALIDATION, "--no-shuffle", "cut folds in file order", constant=False,
+        control=Control(
+            "Shuffle", "Files are often sorted, so folds in file order can mislead.",
+            shown=lambda request: request.cv and not (request.group or request.time),
+        ),
+    )] = True
+    repeats: Annotated[int | None, Option(
+        VALIDATION, "--repeats", "repeat with N seeds", "N", int,
+        limits=(1, 10_000), noun="the number of repeats",
+        control=Control(
+            "Repeats", "How many splits.", (5, 10, 20, 50, 100, 200), typed=True,
+            shown=lambda request: request.repeats,
+        ),
+    )] = None
+    test_file: Annotated[str | None, Option(
+        VALIDATION, "--test-file", "score on this file's rows", "FILE",
+    )] = None
+    # fmt: on
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        model_named(self.model)
+        if not 0 < self.test_size < 1:
+            raise SettingError(
+                f"the test size must be between 0 and 1, as in 0.3, not {self.test_size:g}"
+            )
+
+    @property
+    def has_folds(self) -> bool:
+        """Whether rows are held out fold by fold, as they always are in a ranking."""
+        return bool(self.cv or self.group) or not isinstance(self, TrainRequest)
+
+    def value_of(self, setting: Setting) -> Value:
+        return dict(self.params).get(setting.name, setting.default)
+
+    def with_param(self, name: str, value: Value) -> Self:
+        return replace(self, params=tuple(sorted((dict(self.params) | {name: value}).items())))
+
+    def for_training(self, **changes: Any) -> "TrainRequest":
+        shared = {each.name: getattr(self, each.name) for each in fields(TrainRequest)}
+        return TrainRequest(**shared | changes)
+
+    @property
+    def model_label(self) -> str:
+        """The model and its settings, as in `tree max_depth=2`."""
+        return " ".join([self.model, *map(spell_pair, self.params)])
+
+    @property
+    def short_label(self) -> str:
+        """The model and its settings in the form's words, as in `tree depth 2`."""
+        labels = {setting.name: setting.label for setting in model_named(self.model).settings}
+        parts = [self.model]
+        for name, value in self.params:
+            label = labels.get(name, name)
+            shown = f"{value:g}" if isinstance(value, float) else str(value)
+            parts += [label if len(label) == 1 else label.split()[0].lower(), shown]
+        return " ".join(parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainRequest(SupervisedRequest):
+    action, doing = "train", "training"
+
+
+def _any_size(size: int | None) -> str:
+    return "any" if size is None else str(size)
+
+
+# fmt: off
+@dataclass(frozen=True, kw_only=True)
+class SearchRequest(SupervisedRequest):
+    action, doing = "search", "searching"
+
+    numeric: Annotated[int | None, Option(
+        METHODS, "--numeric", "numbers in each subset", "N", int,
+        limits=(0, 1000), noun="the number of numeric features",
+        control=Control(
+            "Numbers", "How many numbers each subset has.", (None, *range(7)), spell=_any_size
+        ),
+    )] = None
+    categorical: Annotated[int | None, Option(
+        METHODS, "--categorical", "categories in each subset", "N", int,
+        limits=(0, 1000), noun="the number of categorical features",
+        control=Control(
+            "Categories", "How many categories each subset has.", (None, *range(7)), spell=_any_size
+        ),
+    )] = None
+    rank: Annotated[Literal["score", "aicc"], Option(
+        METHODS, "--rank", "rank subsets by score (default) or by AICc", "score|aicc",
+        choices=("score", "aicc"), noun="ranking",
+        control=Control("Rank by", "AICc suits logistic and linear models."),
+    )] = "score"
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareRequest(SupervisedRequest):
+    action, doing = "compare", "comparing"
+
+    budget: Annotated[float, Option(
+        METHODS, "--budget", "time for the leaderboard (default: 60)", "SECONDS", float,
+        control=Control(
+            "Budget", "Seconds that the leaderboard may take.", (5, 15, 60, 300, 1800),
+            typed=True, spell="{:g} s".format,
+        ),
+    )] = 60.0
+    also: Annotated[tuple[tuple[str, Params], ...], Option(
+        METHODS, "--also", "another model to rank, as in 'knn n_neighbors=3'; may repeat", "MODEL",
+        parse_model, spell_model, repeats=True,
+    )] = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.budget > 0:
+            raise SettingError("the time budget must be more than 0 seconds")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Display:
+    """What to show of a result. None of it changes a model."""
+
+    views: Annotated[tuple[str, ...], Option(
+        OUTPUT, "--view", "print this view of the result; for models, also 'all'", "NAMES",
+        repeats=True,
+    )] = ()
+    axes: Annotated[tuple[str, ...], Option(
+        OUTPUT, "--axes", "two numbers for the regions view", "COLS", repeats=True, only=("train",)
+    )] = ()
+    # fmt: on
+
+    def wants(self, view: str) -> bool:
+        return bool({view.lower(), "all"} & {name.lower() for name in self.views})
+
+
+@dataclass(frozen=True, kw_only=True)
+class StepOptions:
+    """The options that add steps on the table."""
+
+    where: Annotated[
+        tuple[str, ...],
+        Option(
+            QUESTION, "--where", "keep the rows that match, as in 'sex is not missing'; may repeat",
+            "EXPR", repeats=True,
+        ),
+    ] = ()  # fmt: skip
+
+
+REQUESTS: dict[str, type[Request]] = {
+    each.action: each for each in (TrainRequest, ClusterRequest, SearchRequest, CompareRequest)
+}

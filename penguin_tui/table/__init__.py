@@ -1,1 +1,0 @@
-"""Reading, column kinds and filters."""

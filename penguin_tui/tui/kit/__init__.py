@@ -1,0 +1,1 @@
+"""The screen's small toolkit. It knows nothing of tables or models."""

@@ -1,0 +1,141 @@
+"""Sending the workspace's question to the worker, and taking in what comes back."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from penguin_tui import words
+from penguin_tui.jobs.runner import Job, Runner
+from penguin_tui.results.report import Progress, Report, View
+from penguin_tui.spec.requests import Display, Request
+from penguin_tui.tui.kit.overlay import Overlay
+from penguin_tui.tui.panes.results import ResultsPane
+from penguin_tui.tui.state.workspace import Answer, Question, Workspace
+
+_SLOT = "run"
+
+
+class Waiter(NamedTuple):
+    on_done: Callable[[Report], None]
+    on_error: Callable[[str], None]
+
+
+class Runs:
+    def __init__(
+        self, workspace: Workspace, runner: Runner, results: ResultsPane, overlay: Overlay
+    ) -> None:
+        self._workspace, self._runner, self._results = workspace, runner, results
+        self._overlay = overlay
+        self._asked: Question | None = None
+        self._shown = Display()
+        """The costly view and the axes that were last asked for."""
+        self._requested: View | None = None
+        self._job: Job | None = None
+        self._waiters: list[Waiter] = []
+
+    @property
+    def busy(self) -> bool:
+        return self._runner.busy
+
+    def start(self, request: Request, *, live: bool = False) -> None:
+        """Run this request, and bring its result into view."""
+        workspace = self._workspace
+        workspace.choose(request)
+        workspace.live, workspace.showing = True, "model"
+        if workspace.focus != "model" or workspace.zoomed:
+            workspace.focus = "results"
+        if not live:
+            self._results.open_view(workspace, "")
+        self._submit(live=live)
+
+    def settle(self) -> None:
+        """Run again after any change. Compute a costly view once it is looked at."""
+        workspace = self._workspace
+        view = self._results.model_view(workspace)
+        if workspace.live and workspace.question != self._asked:
+            self._submit(live=True)
+        elif (
+            view and view.figures is None and view is not self._requested and not workspace.progress
+        ):
+            self._requested = view  # so that Escape does not start it again
+            self.compute_view()
+
+    def compute_view(self) -> None:
+        """Fill in the view on show. It is no new run, unless the result is for other settings."""
+        self._submit(live=True, record=self._workspace.current_report is None)
+
+    def when_finished(self, waiter: Waiter) -> None:
+        """Hand over the finished report for the settings on screen, whatever they become later."""
+        workspace = self._workspace
+        if report := workspace.current_report:
+            waiter.on_done(report)
+        elif self._job and workspace.progress:
+            self._job.slot = self._job  # a later run now waits for this one
+            self._waiters.append(waiter)
+        else:
+            waiter.on_error(
+                workspace.error or "these settings have no finished result; run them first"
+            )
+
+    def cancel(self) -> None:
+        self._runner.cancel()
+        self._workspace.progress = self._job = None
+
+    def forget(self) -> None:
+        """Go back to before the first run."""
+        workspace = self._workspace
+        self._runner.cancel(_SLOT)
+        workspace.live, workspace.error = False, ""
+        workspace.answer = workspace.progress = self._job = None
+
+    def _submit(self, *, live: bool, record: bool = True) -> None:
+        workspace, question = self._workspace, self._workspace.question
+        if workspace.answer and workspace.answer.question.request.action != workspace.action:
+            workspace.answer = None
+        view, waiters = self._results.model_view(workspace), list[Waiter]()
+        costly = (
+            (view.name,) if view and (view.figures is None or self._shown.wants(view.name)) else ()
+        )
+        self._shown = Display(views=costly, axes=workspace.arrangement.axes)
+
+        def on_progress(progress: Progress) -> None:
+            if job is self._job:
+                workspace.progress = progress
+                if progress.partial:
+                    workspace.answer = Answer(question, progress.partial)
+
+        def on_done(report: Report) -> None:
+            if job is self._job:
+                workspace.answer, workspace.progress = Answer(question, report), None
+            if record and report.score and report.request:
+                as_asked = replace(question.request, features=report.request.features)
+                workspace.history.record(as_asked, question.subset.steps, report.score, live)
+            for waiter in waiters:
+                waiter.on_done(report)
+
+        def on_error(message: str) -> None:
+            if job is self._job:
+                workspace.error, workspace.progress = message, None
+                if workspace.showing != "model":
+                    self._overlay.warn(words.sentence(message))
+            for waiter in waiters:
+                waiter.on_error(message)
+
+        arguments = workspace.full_request, self._shown
+        job = Job(
+            _SLOT, "learn.run.run", question.subset.steps, arguments, on_done, on_error, on_progress
+        )
+        if question != self._asked:
+            self._close_stale_rows()
+        self._asked, self._job, self._waiters = question, job, waiters
+        workspace.error, workspace.progress = "", Progress(question.request.doing)
+        self._runner.submit(job)
+
+    def _close_stale_rows(self) -> None:
+        """Rows that were opened from a result close with it."""
+        opened = self._workspace.opened
+        if opened and opened[0].report:
+            focus = self._workspace.focus
+            opened[0].back()
+            opened.clear()
+            self._workspace.focus = focus

@@ -1,0 +1,1 @@
+"""The tour: a whole project in the real workbench."""
