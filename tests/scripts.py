@@ -29,7 +29,8 @@ def assert_reproduced(result):
         assert str(sorted(data["sizes"], reverse=True)) in printed
         assert not data["against"] or re.search("agreement.*", printed)[0] in data["headline"]
         return
-    scores = scope["scores"].tolist() if "scores" in scope else [scope["score"]]
-    assert scores == pytest.approx(data.get("scores", [data["score"]["test"]]))
+    assert scope["score"] == pytest.approx(data["score"]["test"])
+    if "scores" in scope:
+        assert scope["scores"].tolist() == pytest.approx(data["scores"])
     result_in = re.compile(r"[\d,]+ of [\d,]+" if "labels" in data else r"R² \S+")
     assert result_in.search(printed)[0] == result_in.search(data["headline"])[0]

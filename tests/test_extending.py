@@ -21,7 +21,7 @@ from penguin_tui.data.subset import Subset
 from penguin_tui.learn import features, figures
 from penguin_tui.learn.features import FEATURES
 from penguin_tui.learn.run import run
-from penguin_tui.learn.train.action import evaluation_of
+from penguin_tui.learn.train.evaluate import evaluation_of
 from penguin_tui.results.figures import Grid
 from penguin_tui.spec import models, options, requests
 from penguin_tui.spec.columns import Column

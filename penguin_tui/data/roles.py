@@ -5,11 +5,9 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any, TypeVar
 
-import numpy as np
-import pandas as pd
-
 from penguin_tui import words
 from penguin_tui.data.table import Table
+from penguin_tui.data.tasks import MOST_CLASSES_AMONG_NUMBERS, is_doubtful, natural_task
 from penguin_tui.errors import SettingError
 from penguin_tui.spec.models import MODELS, Task
 from penguin_tui.spec.requests import (
@@ -20,7 +18,6 @@ from penguin_tui.spec.requests import (
     TrainRequest,
 )
 
-MOST_CLASSES_AMONG_NUMBERS = 10
 AnyRequest = TypeVar("AnyRequest", bound=Request)
 _TARGET_NAMES = re.compile(
     r"\b(target|label|class|outcome|species|survived|diagnosis|churn|quality|price)\b|^y$", re.I
@@ -40,25 +37,6 @@ def suggested_target(table: Table) -> str | None:
         and table.frame[name].count() * 2 > len(table)
     ]
     return next(iter(named + categories + usable), None)
-
-
-def natural_task(table: Table, name: str) -> Task:
-    """Categories, and a few whole numbers that each repeat, are classes."""
-    if name not in table.tasks:
-        table.tasks[name] = _judge_task(table, name)
-    return table.tasks[name]
-
-
-def _judge_task(table: Table, name: str) -> Task:
-    if not table.is_amount(name):
-        return "classification"
-    values = table.amounts(name)
-    for part in (values[:1000], values):  # the head settles most columns at no cost
-        distinct = pd.unique(part[~np.isnan(part)])
-        if len(distinct) > MOST_CLASSES_AMONG_NUMBERS or (distinct % 1).any():
-            return "regression"
-    repeats = len(distinct) <= 2 or len(distinct) * 3 <= len(values)
-    return "classification" if repeats else "regression"
 
 
 def task_of(table: Table, request: SupervisedRequest) -> Task:
@@ -139,7 +117,9 @@ def _checked_task(table: Table, request: SupervisedRequest, notes: list[str]) ->
         raise SettingError(
             f"predicting '{target}' is {task}, which {request.model} cannot do; use {others}"
         )
-    guessed = task == "classification" and table.is_amount(target) and request.task is None
-    if guessed and table.frame[target].nunique() > 2:
-        notes.append(f"The values of {target} are taken as classes; the task can be regression.")
+    if request.task is None and is_doubtful(table, target, task):
+        taken, other = (
+            ("classes", "regression") if task != "regression" else ("amounts", "classification")
+        )
+        notes.append(f"The values of {target} are taken as {taken}; the task can be {other}.")
     return task

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from penguin_tui.data.profile import profile
-from penguin_tui.data.roles import natural_task
 from penguin_tui.data.steps import Step, Steps
 from penguin_tui.data.table import Table
+from penguin_tui.data.tasks import natural_task
 from penguin_tui.results.figures import Classes, Floats, Ints, Label
 from penguin_tui.results.summary import Profile
 from penguin_tui.results.values import cell_text

@@ -33,7 +33,7 @@ class Table:
     _classes: dict[str, Classes] = field(default_factory=dict, init=False, repr=False)
 
     tasks: dict[str, Task] = field(default_factory=dict, init=False, repr=False)
-    """What `roles.natural_task` has found so far."""
+    """What `tasks.natural_task` has found so far."""
 
     def __len__(self) -> int:
         return len(self.frame)

@@ -80,7 +80,9 @@ def _colours(colour: Classes | Ramp | None) -> dict[str, Any]:
 def json_of(table: Table, report: Report) -> dict[str, Any]:
     """Plain values only, with None for anything that JSON cannot spell."""
     notes = [*report.checks, *table.notes, *report.notes]
-    headline = {"headline": report.headline, "checks": report.checks}
+    headline: dict[str, Any] = {"headline": report.headline, "checks": report.checks}
+    if report.tie:
+        headline["tie"] = report.tie.to_json()
     return _plain({**report.to_json(), **headline, "notes": notes})
 
 

@@ -10,6 +10,7 @@ from penguin_tui import words
 from penguin_tui.data.classes import partition
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError
+from penguin_tui.learn.features import MISSING
 from penguin_tui.learn.figures import label_values, view
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import (
@@ -30,7 +31,6 @@ from penguin_tui.spec.requests import Display, Request
 MOST_GROUPS = 200
 _MOST_IN_DETAIL = 12
 _PARTIAL_SECONDS = 0.2
-_NO_VALUE = "(missing)"
 GroupKey = tuple[Label | None, ...]
 
 
@@ -117,7 +117,7 @@ def groups_of(run_rows: RunRows, by: tuple[str, ...]) -> Iterator[tuple[GroupKey
 
 
 def group_name(key: GroupKey) -> str:
-    return ", ".join(label.name if label else _NO_VALUE for label in key)
+    return ", ".join(label.name if label else MISSING for label in key)
 
 
 def _grid(
@@ -132,7 +132,7 @@ def _grid(
         if any(cells[name] is not None for cells in summaries.values())
     ]
     rows = tuple(
-        (*(label or _NO_VALUE for label in key), *map(summaries.get(key, {}).get, columns))
+        (*(label or MISSING for label in key), *map(summaries.get(key, {}).get, columns))
         for key, _ in groups
     )
     links = tuple(

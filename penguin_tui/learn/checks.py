@@ -1,27 +1,27 @@
 """Reasons for doubt that lie in the rows, whichever model is fitted to them."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 
 from penguin_tui import words
-from penguin_tui.learn import metrics
+from penguin_tui.learn import copies, metrics
 from penguin_tui.learn.dataset import Dataset, Targets, sample_of
 from penguin_tui.learn.features import NumberFeature
+from penguin_tui.learn.formulas import formula_of
 from penguin_tui.learn.splits import Plan
-from penguin_tui.results.figures import Ints, Mask
+from penguin_tui.results.figures import Floats, Ints, Mask
 
 _SAMPLE = 2000
 _FEWEST_ROWS_TO_TELL = 10
-_TWINS_OVER_CHANCE = 10
-_FEWEST_TWINS = 0.01
+_FEWEST_TWINS = 5
+_SMOOTH, _IN_STEP = 0.2, 0.9
 NOT_CONVERGED = "The fit did not converge; raise max_iter, as in --param max_iter=1000, or lower C."
 
 
 def giveaways(data: Dataset) -> Iterator[str]:
-    """Features along which neighbouring rows nearly always share their target."""
+    """Features along which neighbouring rows nearly always share their target, or its formula."""
     if len(data) < _FEWEST_ROWS_TO_TELL:
         return
     # Shuffled, or a file sorted by its target would make every tie look telling.
@@ -29,12 +29,13 @@ def giveaways(data: Dataset) -> Iterator[str]:
     y = data.y[rows] if data.labels else np.unique(data.y[rows], return_inverse=True)[1] * 1.0
     found = [
         feature.name
-        for feature, values in zip(data.features, data.values(rows), strict=True)
+        for feature, column in zip(data.features, data.columns, strict=True)
         if _gives_away(
-            pd.factorize(values, sort=True, use_na_sentinel=False)[0],
+            pd.factorize(column[rows], sort=True, use_na_sentinel=False)[0],
             y,
             isinstance(feature, NumberFeature),
         )
+        and not (isinstance(feature, NumberFeature) and _only_trend_together(column, data.y))
     ]
     if found:
         verb = "alone gives" if len(found) == 1 else "each give"
@@ -42,6 +43,16 @@ def giveaways(data: Dataset) -> Iterator[str]:
             f"{words.listing(found)} {verb} the target away, which is a leak "
             f"unless it is known before {data.target} is."
         )
+    elif formula := formula_of(data):
+        yield f"{data.target} is {formula}, which is a leak unless they are known before it is."
+
+
+def _only_trend_together(x: Floats, y: Targets) -> bool:
+    """Any two rising series foretell each other. In a leak, their steps match too."""
+    steps = pd.DataFrame({"x": x[:_SAMPLE], "y": y[:_SAMPLE]}).diff()
+    if metrics.is_classes(y) or steps["y"].var() > _SMOOTH * y[:_SAMPLE].var():
+        return False
+    return not max(abs(steps.corr(way).iat[0, 1]) for way in ("pearson", "spearman")) >= _IN_STEP
 
 
 def _gives_away(values: Ints, y: Targets, ordered: bool) -> bool:
@@ -66,30 +77,11 @@ def _gives_away(values: Ints, y: Targets, ordered: bool) -> bool:
 def twinned(plan: Plan) -> Mask | None:
     """The test rows that repeat a training row, unless they are few or chance explains them."""
     data, splits = plan.data, plan.first
-    kinds = _row_kinds(data)
-    if kinds.max() + 1 == len(data):
+    sample = sample_of(len(data), copies.SAMPLE)
+    if not copies.has_copies(column[sample] for column in data.columns):
         return None
+    kinds = copies.row_kinds(data.columns)
     twin = np.concatenate(
         [np.bincount(kinds[train], minlength=len(data))[kinds[test]] > 0 for train, test in splits]
     )
-    if twin.mean() < _FEWEST_TWINS:
-        return None
-    # Coarse features make rows alike by chance, and new rows would be just as alike.
-    by_chance = len(splits[0].train) * _chance_of_a_match(data)
-    return None if twin.mean() < _TWINS_OVER_CHANCE * by_chance else twin
-
-
-def _row_kinds(data: Dataset) -> Ints:
-    """A number for each row that only rows with equal features share."""
-    hashes = np.zeros(len(data), dtype=np.uint64)
-    for column in data.columns:
-        hashes = hashes * np.uint64(1_000_003) ^ pd.util.hash_array(column)
-    return pd.factorize(hashes)[0]
-
-
-def _chance_of_a_match(data: Dataset) -> float:
-    """That two unlike rows would agree on every feature, were the features independent."""
-    rows = sample_of(len(data), _SAMPLE)
-    pairs = len(rows) * (len(rows) - 1)
-    counts = (np.bincount(pd.factorize(values)[0] + 1) for values in data.values(rows))
-    return math.prod(float((one * (one - 1)).sum()) / pairs for one in counts)
+    return twin if twin.sum() >= _FEWEST_TWINS and copies.are_copies(kinds, data.y) else None

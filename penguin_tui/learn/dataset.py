@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.learn.features import FEATURES, MOST_LEVELS, Feature, NumberFeature, Values
+from penguin_tui.learn.keys import keys_for
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Classes, Floats, Ints, Label, Mask
 from penguin_tui.results.scores import ACCURACY, R2, Metric, RowCounts
@@ -44,6 +45,8 @@ class Dataset:
     """The length of the user's table. Later positions are a test file's."""
     keys: Floats | None
     """Each row's group or time."""
+    key_code: str
+    """An expression that gives the keys in a script."""
     counts: RowCounts
     notes: tuple[str, ...]
 
@@ -160,10 +163,9 @@ def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -
 
     features, columns = zip(*map(read, names), strict=True)
     if filled := int(np.count_nonzero(gaps[positions])):
-        notes.append(
-            f"Gaps in {words.count(filled, 'row')} are filled with the median or commonest value."
-        )
+        notes.append(_gap_note(filled, features, bool(target)))
     y, labels = _target(run_rows, supervised, positions) if supervised else (positions * 0, ())
+    keys, key_code = keys_for(run_rows, supervised, positions) if supervised else (None, "")
     return Dataset(
         features=features,
         columns=columns,
@@ -172,10 +174,21 @@ def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -
         labels=labels,
         positions=positions,
         own_rows=len(run_rows.subset.table),
-        keys=read(key)[1] if key else None,
+        keys=keys,
+        key_code=key_code,
         counts=counts,
         notes=tuple(notes),
     )
+
+
+def _gap_note(rows: int, features: tuple[Feature, ...], predicts: bool) -> str:
+    numeric = {isinstance(feature, NumberFeature) for feature in features if feature.has_gaps}
+    ways = {
+        True: "a number gets the median" + (" and a flag" if predicts else ""),
+        False: "an empty category is a value of its own",
+    }
+    said = "; ".join(way for kind, way in ways.items() if kind in numeric)
+    return f"Gaps in {words.count(rows, 'row')}: {said}."
 
 
 def _is_gap(run_rows: RunRows, name: str) -> Mask:

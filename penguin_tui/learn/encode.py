@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.compose import ColumnTransformer
+from sklearn.impute import MissingIndicator
 from sklearn.pipeline import Pipeline
 
 from penguin_tui import words
@@ -13,6 +14,7 @@ from penguin_tui.learn.dataset import Dataset, Targets
 from penguin_tui.learn.features import (
     FEATURES,
     FILL,
+    MISSING,
     MOST_LEVELS,
     CategoryFeature,
     Encoding,
@@ -21,6 +23,7 @@ from penguin_tui.learn.features import (
 )
 from penguin_tui.results.figures import Floats, Ints
 
+GAPS = "with_gaps"
 _ONE_HOT_CELLS = 20_000_000
 _FEWEST_LEVELS = 10
 
@@ -34,11 +37,15 @@ class Block(NamedTuple):
 
 
 def blocks_of(data: Dataset, scaled: bool) -> list[Block]:
-    encoding, blocks = Encoding(scaled, most_levels(data)), []
+    encoding, blocks = Encoding(scaled, most_levels(data), bool(data.target)), []
     for name in dict.fromkeys(kind.block for kind in FEATURES.values()):
         if places := [at for at, feature in enumerate(data.features) if feature.block == name]:
             features = [data.features[at] for at in places]
             blocks.append(Block(name, places, features[0].transformers(features, encoding)))
+    # A filled number looks like any other, so a column of its own tells where the gaps were.
+    filled = [at for one in blocks if FILL in one.transformers for at in one.places]
+    if encoding.predicts and (places := [at for at in filled if data.features[at].has_gaps]):
+        blocks.append(Block(GAPS, places, {GAPS: MissingIndicator(error_on_new=False)}))
     return blocks
 
 
@@ -63,7 +70,12 @@ class Encoder:
                 block.transformers.pop(FILL, None)
 
     def fit_transform(self, columns: Sequence[Values], y: Targets) -> Floats:
-        return self._through(columns, lambda transformer, x: transformer.fit_transform(x, y))
+        def fit(transformer: Any, x: Values) -> Values:
+            if hasattr(transformer, "fit_transform"):
+                return transformer.fit_transform(x, y)
+            return transformer.transform(x)  # a frozen one
+
+        return self._through(columns, fit)
 
     def transform(self, columns: Sequence[Values]) -> Floats:
         return self._through(columns, lambda transformer, x: transformer.transform(x))
@@ -83,8 +95,15 @@ class Encoder:
             (at, one)
             for block in self.blocks
             for place, at in enumerate(block.places)
-            for one in self.features[at].inputs(block.transformers, place)
+            for one in self._inputs(block, place)
         ]
+
+    def _inputs(self, block: Block, place: int) -> list[Input]:
+        feature = self.features[block.places[place]]
+        if block.name != GAPS:
+            return feature.inputs(block.transformers, place)
+        flagged = place in block.transformers[GAPS].features_
+        return [Input(f"{feature.name} = {MISSING}", MISSING)] if flagged else []
 
     @cached_property
     def inputs(self) -> list[Input]:

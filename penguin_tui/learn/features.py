@@ -8,13 +8,15 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.impute import SimpleImputer
+from sklearn.frozen import FrozenEstimator
+from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from penguin_tui import words
 from penguin_tui.data.cells import excerpt
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError
+from penguin_tui.learn.precision import Ruler, remeasuring, ruler_for
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Floats, Ints, Label
 from penguin_tui.results.values import cell_text, date_text
@@ -25,6 +27,7 @@ Values = NDArray[Any]
 MOST_LEVELS = 200
 FILL = "fill"
 """The name of a transformer that only fills gaps, and so can be skipped where there are none."""
+MISSING = "(missing)"
 _LARGEST = 1e38  # trees work in 32-bit floats
 
 
@@ -33,6 +36,8 @@ class Encoding(NamedTuple):
 
     scaled: bool
     most_levels: int
+    predicts: bool
+    """It is False for clustering, where the inputs' own distances are the point."""
 
 
 class Input(NamedTuple):
@@ -113,7 +118,8 @@ class Feature(ABC):
 class NumberFeature(Feature):
     """Its values are floats, with NaN for a gap."""
 
-    block, trusted = "numbers", (SimpleImputer, StandardScaler)
+    block, trusted = "numbers", (SimpleImputer, StandardScaler, FrozenEstimator, MissingIndicator)
+    ruler: Ruler
 
     @classmethod
     def read(cls, rows: RunRows, name: str, positions: Ints) -> tuple[Feature, Floats]:
@@ -122,17 +128,21 @@ class NumberFeature(Feature):
             raise SettingError(
                 f"'{name}' has values beyond {_LARGEST:g}, too large to model; filter them out"
             )
-        return cls(name, bool(np.isnan(values).any())), values
+        return cls(name, bool(np.isnan(values).any()), ruler_for(values)), values
 
     @staticmethod
-    def transformers(features: Sequence[Feature], encoding: Encoding) -> dict[str, Any]:
-        fill = {FILL: SimpleImputer(strategy="median", keep_empty_features=True)}
-        return fill | {"scale": StandardScaler()} if encoding.scaled else fill
+    def transformers(features: Sequence["NumberFeature"], encoding: Encoding) -> dict[str, Any]:
+        found: dict[str, Any] = {FILL: SimpleImputer(strategy="median", keep_empty_features=True)}
+        rulers = [feature.ruler for feature in features]
+        if encoding.predicts and any(ruler != Ruler() for ruler in rulers):
+            found["remeasure"] = remeasuring(rulers)
+        return found | {"scale": StandardScaler()} if encoding.scaled else found
 
     def inputs(self, fitted: Mapping[str, Any], place: int) -> list[Input]:
-        if (scaler := fitted.get("scale")) is None:
-            return [Input(self.name)]
-        return [Input(self.name, None, scaler.mean_[place], scaler.scale_[place])]
+        origin, unit = Ruler()
+        for scaler in (fitted[name] for name in ("remeasure", "scale") if name in fitted):
+            origin, unit = origin + unit * scaler.mean_[place], unit * scaler.scale_[place]
+        return [Input(self.name, None, origin, unit)]
 
     @staticmethod
     def text(value: float) -> str:
@@ -142,6 +152,8 @@ class NumberFeature(Feature):
         return float(np.nan_to_num(np.nanmedian(values)))
 
     def branches(self, one: Input, threshold: float) -> tuple[str, str]:
+        if one.level == MISSING:
+            return f"{self.name} is known", f"{self.name} is {MISSING}"
         value = self.text(one.origin + one.unit * threshold)
         return f"{self.name} ≤ {value}", f"{self.name} > {value}"
 
@@ -179,7 +191,7 @@ class DateFeature(NumberFeature):
 
 @dataclass(frozen=True, eq=False)
 class CategoryFeature(Feature):
-    """Its values are indices into `levels`, as floats, with NaN for a gap."""
+    """Its values are indices into `levels`, as floats, with NaN for a gap, which is a value too."""
 
     block, trusted = "categories", (SimpleImputer, OneHotEncoder)
     levels: tuple[Label, ...]
@@ -193,9 +205,8 @@ class CategoryFeature(Feature):
     @staticmethod
     def transformers(features: Sequence["CategoryFeature"], encoding: Encoding) -> dict[str, Any]:
         most = encoding.most_levels
-        crowded = any(len(feature.levels) >= most for feature in features)
+        crowded = any(feature.width(most) == most for feature in features)
         return {
-            FILL: SimpleImputer(strategy="most_frequent", keep_empty_features=True),
             "encode": OneHotEncoder(
                 handle_unknown="ignore",
                 sparse_output=False,
@@ -207,26 +218,26 @@ class CategoryFeature(Feature):
         encoder = fitted["encode"]
         codes = encoder.categories_[place]
         rare = encoder.infrequent_categories_[place] if encoder.max_categories else None
-        levels = [
-            self.text(code) for code in (codes if rare is None else np.setdiff1d(codes, rare))
-        ]
+        levels = [self.text(code) for code in codes]
         if rare is not None:
-            levels.append("(rare)")
+            merged = set(map(self.text, rare))
+            levels = [*(level for level in levels if level not in merged), "(rare)"]
         return [Input(f"{self.name} = {level}", level) for level in levels]
 
     def text(self, value: float) -> str:
-        return self.levels[int(value)].name
+        return MISSING if np.isnan(value) else self.levels[int(value)].name
 
     def typical(self, values: Floats) -> float:
         return float(np.bincount(values[~np.isnan(values)].astype(int), minlength=1).argmax())
 
     def branches(self, one: Input, threshold: float) -> tuple[str, str]:
-        others = [label.name for label in self.levels if label.name != one.level]
+        names = [label.name for label in self.levels] + ([MISSING] if self.has_gaps else [])
+        others = [name for name in names if name != one.level]
         otherwise = others[0] if len(others) == 1 else f"not {one.level}"
         return f"{self.name} is {otherwise}", f"{self.name} is {one.level}"
 
     def width(self, most_levels: int) -> int:
-        return min(len(self.levels), most_levels)
+        return min(len(self.levels) + self.has_gaps, most_levels)
 
     def cells(self, values: Floats) -> pd.Series:
         names = np.array([*(level.name for level in self.levels), np.nan], dtype=object)

@@ -14,7 +14,7 @@ from penguin_tui.errors import SettingError
 from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.dataset import Dataset, Targets
 from penguin_tui.learn.encode import Encoder
-from penguin_tui.learn.learner import Estimator, Learner, margins_of, probabilities_of
+from penguin_tui.learn.learner import Estimator, Learner, core_of, margins_of, probabilities_of
 from penguin_tui.learn.splitters import Split
 from penguin_tui.results.figures import Floats, Ints
 from penguin_tui.results.train import Scores
@@ -75,11 +75,22 @@ def fit_fold(
             probabilities = probabilities_of(estimator, fold.x_test, classes)
             if probabilities is None:
                 margins = margins_of(estimator, fold.x_test, classes)
-    converged, seconds = bool(learner.model.converged(estimator)), time.perf_counter() - started
+    converged = bool(learner.model.converged(core_of(estimator).estimator))
+    seconds = time.perf_counter() - started
     said = probabilities, margins
     return Fit(
         fold.y_test, predicted, fold.baseline, train_score, converged, seconds, *said
     ), estimator
+
+
+class Tally(NamedTuple):
+    """All that R² needs of one round's held-out rows."""
+
+    rows: int
+    mean: float
+    variance: float
+    loss: float
+    baseline_loss: float
 
 
 class Round(NamedTuple):
@@ -88,6 +99,8 @@ class Round(NamedTuple):
     scores: Scores
     fold_scores: list[float]
     converged: bool
+    tally: Tally | None = None
+    """A regression has one, so that rounds can be pooled."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,13 +142,21 @@ class HeldOut:
 
     @cached_property
     def round(self) -> Round:
-        tests = [metrics.score(fit.actual, fit.predicted) for fit in self.fits]
-        if np.isnan(tests).all():
-            raise SettingError("no fold has the two test rows that R² needs; use fewer folds")
-        baselines = [metrics.score(fit.actual, fit.baseline) for fit in self.fits]
-        trains = [fit.train_score for fit in self.fits]
-        scores = Scores(*map(metrics.mean_score, (tests, trains, baselines)))
-        return Round(scores, tests, all(fit.converged for fit in self.fits))
+        fits, actual = self.fits, self.actual
+        tests = [metrics.score(fit.actual, fit.predicted) for fit in fits]
+        train = metrics.mean_score([fit.train_score for fit in fits])
+        converged, tally = all(fit.converged for fit in fits), None
+        if metrics.is_mean_of_folds(actual, [len(fit.actual) for fit in fits]):
+            baselines = [metrics.score(fit.actual, fit.baseline) for fit in fits]
+            test, baseline = metrics.mean_score(tests), metrics.mean_score(baselines)
+        else:
+            test, baseline = (metrics.score(actual, one) for one in (self.predicted, self.baseline))
+        if math.isnan(test):
+            raise SettingError("R² needs two test rows; use more rows")
+        if not metrics.is_classes(actual):
+            losses = self.losses.mean(), metrics.losses(actual, self.baseline).mean()
+            tally = Tally(len(actual), actual.mean(), actual.var(), *losses)
+        return Round(Scores(test, train, baseline), tests, converged, tally)
 
 
 def _joined(parts: list[Floats | None]) -> Floats | None:
@@ -149,7 +170,14 @@ def cross_validate(
     return HeldOut([fit_fold(learner, fold, score_train=score_train)[0] for fold in folds])
 
 
-def mean_of(rounds: Sequence[Round]) -> Round:
-    means = np.mean([one.scores for one in rounds], axis=0).tolist()
+def over_rounds(rounds: Sequence[Round]) -> Round:
+    """The mean accuracy, or the R² of every round's held-out rows together."""
+    scores = Scores(*np.mean([one.scores for one in rounds], axis=0).tolist())
+    if len(tallies := [one.tally for one in rounds if one.tally]) > 1:
+        rows, means, variances, losses, baseline_losses = np.array(tallies).T
+        spread = rows @ (variances + (means - np.average(means, weights=rows)) ** 2)
+        if spread:
+            test, baseline = (float(1 - rows @ one / spread) for one in (losses, baseline_losses))
+            scores = Scores(test, scores.train, baseline)
     fold_scores = [score for one in rounds for score in one.fold_scores]
-    return Round(Scores(*means), fold_scores, all(one.converged for one in rounds))
+    return Round(scores, fold_scores, all(one.converged for one in rounds))

@@ -5,16 +5,20 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.compose import TransformedTargetRegressor
+from sklearn.preprocessing import StandardScaler
 
 from penguin_tui.errors import FitError, SettingError, unknown
 from penguin_tui.jobs.parallel import spare_cores
+from penguin_tui.learn import metrics
 from penguin_tui.learn.dataset import Targets
+from penguin_tui.learn.precision import target_needs_scaling
 from penguin_tui.learn.sklearn_hooks import validate_params
 from penguin_tui.results.figures import Floats
-from penguin_tui.spec.models import BASELINE, MODELS, Model
+from penguin_tui.spec.models import AUTO, BASELINE, MODELS, Model
 from penguin_tui.spec.requests import SupervisedRequest
 
 Estimator = Any
@@ -33,11 +37,15 @@ class Learner:
     make: Callable[..., Estimator]
     params: dict[str, Any]
 
-    def build(self) -> Estimator:
-        return self.make(**self.params)
+    def build(self, x: Floats, y: Targets) -> Estimator:
+        """An unfitted estimator that suits these training rows."""
+        estimator = self.make(**self.model.adapted(x, y) | self.params)
+        if metrics.is_classes(y) or not (self.model.scales_target or target_needs_scaling(y)):
+            return estimator
+        return TransformedTargetRegressor(estimator, transformer=StandardScaler())
 
     def fit(self, x: Floats, y: Targets) -> Estimator:
-        estimator = self.build()
+        estimator = self.build(x, y)
         with self.explained():
             if self.model.takes_float32:
                 return estimator.fit(x.astype(np.float32), y, check_input=False)
@@ -65,6 +73,21 @@ class Learner:
             raise FitError(self.model.name, _gist(error)) from error
 
 
+class Core(NamedTuple):
+    """A fitted estimator without its wrapping. The target is `origin + unit * its answer`."""
+
+    estimator: Estimator
+    origin: float = 0.0
+    unit: float = 1.0
+
+
+def core_of(estimator: Estimator) -> Core:
+    if not isinstance(estimator, TransformedTargetRegressor):
+        return Core(estimator)
+    scaler = estimator.transformer_
+    return Core(estimator.regressor_, float(scaler.mean_[0]), float(scaler.scale_[0]))
+
+
 def estimator_class(path: str) -> type:
     module, name = path.rsplit(".", 1)
     return getattr(importlib.import_module(f"sklearn.{module}"), name)
@@ -76,6 +99,9 @@ def learner_for(request: SupervisedRequest) -> Learner:
     model, params = MODELS[request.model], dict[str, Any](request.params)
     if model is not BASELINE and model.is_baseline(params):
         model, params = BASELINE, {}
+    for one in model.settings:
+        if one.default == params.get(one.name) == AUTO:
+            del params[one.name]
     make = estimator_class(model.estimators[request.task])
     known = make().get_params(deep=False)
     known.pop("verbose", None)  # it would print into the results

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.metrics import auc, precision_recall_curve, roc_curve
 
 from penguin_tui.learn.dataset import Targets
-from penguin_tui.results.figures import Floats, Ints
+from penguin_tui.results.figures import Floats, Ints, Mask
 
 
 def is_classes(y: Targets) -> bool:
@@ -23,6 +23,11 @@ def score(y: Targets, predicted: Targets) -> float:
         return math.nan
     error, spread = losses(y, predicted).sum(), losses(y, y.mean()).sum()
     return float(1 - error / spread) if spread else float(not error)
+
+
+def is_mean_of_folds(y: Targets, fold_sizes: Sequence[int]) -> bool:
+    """Accuracy over even folds is their mean, as scikit-learn gives it. All else is pooled."""
+    return is_classes(y) and max(fold_sizes) - min(fold_sizes) <= 1
 
 
 def mean_score(scores: Sequence[float]) -> float:
@@ -57,7 +62,7 @@ def log_losses(y: Ints, probabilities: Floats) -> Floats:
 
 
 class Thresholds(NamedTuple):
-    """The ROC and precision-recall curves of the second of two classes."""
+    """The ROC and precision-recall curves of the class that is sought."""
 
     false_alarms: Floats
     found: Floats
@@ -67,8 +72,8 @@ class Thresholds(NamedTuple):
     average_precision: float
 
 
-def thresholds(y: Ints, leaning: Floats) -> Thresholds:
-    false_alarms, found, _ = roc_curve(y, leaning)
-    precision, recall, _ = precision_recall_curve(y, leaning)
+def thresholds(sought: Mask, leaning: Floats) -> Thresholds:
+    false_alarms, found, _ = roc_curve(sought, leaning)
+    precision, recall, _ = precision_recall_curve(sought, leaning)
     areas = float(auc(false_alarms, found)), float(-np.diff(recall) @ precision[:-1])
     return Thresholds(false_alarms, found, precision, recall, *areas)

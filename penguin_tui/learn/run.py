@@ -9,8 +9,10 @@ from penguin_tui.errors import PenguinError
 from penguin_tui.jobs.parallel import quiet_fitting
 from penguin_tui.learn.by_group import report_by_group
 from penguin_tui.learn.rows import rows_for
+from penguin_tui.learn.ties.choice import split_called_for
+from penguin_tui.learn.ties.row_numbers import telling_row_numbers
 from penguin_tui.results.report import OnProgress, Progress, Report
-from penguin_tui.spec.requests import Display, Request
+from penguin_tui.spec.requests import Display, Request, SupervisedRequest
 
 
 def run(
@@ -20,11 +22,13 @@ def run(
     on_progress: OnProgress | None = None,
 ) -> Report:
     """`on_progress` may raise `Cancelled` to stop the run."""
+    by_default, tie, leading = request.features is None, None, list[str]()
     request, notes = resolve(subset.table, request)
     display = display or Display()
 
     def completed(report: Report) -> Report:
-        return replace(report, notes=(*notes, *report.notes), request=request)
+        checks, said = (*leading, *report.checks), (*notes, *report.notes)
+        return replace(report, checks=checks, notes=said, request=request, tie=tie)
 
     def tell(progress: Progress) -> None:
         if on_progress:
@@ -36,6 +40,11 @@ def run(
         with quiet_fitting():
             rows = rows_for(subset, request)
             notes += rows.notes
+            if isinstance(request, SupervisedRequest):
+                request, tie = split_called_for(rows, request, tell)
+                leading += [tie.sentence] if tie else []
+                if by_default and not request.time:
+                    leading += telling_row_numbers(rows, request)
             if request.by:
                 return completed(report_by_group(action, rows, request, display, tell))
             return completed(action(rows, request, display, tell))

@@ -9,14 +9,16 @@ from sklearn import model_selection
 
 from penguin_tui import words
 from penguin_tui.errors import SettingError
+from penguin_tui.learn import stats
 from penguin_tui.learn.dataset import Dataset, Targets, digest
 from penguin_tui.learn.splitters import Folds, Holdout, InTime, Split, Splitter, TestFile
 from penguin_tui.learn.stats import Units
-from penguin_tui.results.figures import Ints
-from penguin_tui.results.scores import Scheme, Validation
+from penguin_tui.results.figures import Floats, Ints
+from penguin_tui.results.scores import Interval, Scheme, Validation
 from penguin_tui.spec.requests import SupervisedRequest
 
 DEFAULT_FOLDS = 5
+_TIME_BLOCKS = 5
 _MOST_STRATIFIED_GROUPS = 2000  # StratifiedGroupKFold takes a millisecond for each group
 _GROUPS_TO_FILL_A_FOLD = 20
 
@@ -58,10 +60,18 @@ class Plan:
 
     @cached_property
     def units(self) -> Units:
-        """The unit of independence of each row in `tested`."""
-        if self.scheme != "groups" or self.data.keys is None:
+        """The unit of independence of each row in `tested`: its group, or its stretch of time."""
+        if self.data.keys is None:
             return None
+        if self.scheme == "time":  # the rows are tested in order
+            return np.arange(len(self.tested)) * _TIME_BLOCKS // len(self.tested)
         return np.unique(self.data.keys[self.tested], return_inverse=True)[1]
+
+    def interval(self, score: float, losses: Floats) -> Interval:
+        units = self.units
+        if units is None and self.folds and not self.data.labels:
+            units = np.arange(len(losses))  # each row also trains, so its error counts twice
+        return stats.interval(score, self.actual, losses, units)
 
     @property
     def test_set(self) -> str:
@@ -76,13 +86,22 @@ def scheme_of(request: SupervisedRequest) -> Scheme:
         "--test-file": request.test_file is not None,
         "--cv": request.cv is not None,
         "--group": request.group is not None,
+        "--group-copies": request.group_copies,
         "--time": request.time is not None,
+        "--independent": request.independent,
         "--repeats": (request.repeats or 1) > 1,
         "--no-shuffle": not request.shuffle,
     }
+    grouped = "--group", "--group-copies"
     for first, others, why in (
-        ("--test-file", ("--cv", "--group", "--time", "--repeats"), "the file fixes the test rows"),
-        ("--time", ("--group", "--repeats"), "time fixes the splits"),
+        ("--test-file", ("--cv", *grouped, "--time", "--repeats"), "the file fixes the test rows"),
+        ("--time", (*grouped, "--repeats"), "time fixes the splits"),
+        ("--group", ("--group-copies",), "a row is in one group"),
+        (
+            "--independent",
+            (*grouped, "--time"),
+            "one says that rows are tied, one that they are not",
+        ),
         ("--no-shuffle", ("--repeats",), "every repeat would be the same"),
     ):
         for other in others:
@@ -92,7 +111,7 @@ def scheme_of(request: SupervisedRequest) -> Scheme:
         return "test file"
     if request.time is not None:
         return "time"
-    if request.group is not None:
+    if request.has_groups:
         return "groups"
     return "folds" if request.cv else "holdout"
 
@@ -101,21 +120,22 @@ def plan_for(data: Dataset, request: SupervisedRequest) -> Plan:
     scheme, folds = scheme_of(request), request.cv
     seeds = range(request.seed, request.seed + (request.repeats or 1))
     keys = 0 if data.keys is None else len(np.unique(data.keys))
+    name = request.group or request.time
+    subject = f"'{name}'" if name else "the table, without its copies,"
     if keys == 1:
-        name = request.group or request.time
-        raise SettingError(f"'{name}' has one value here, so it cannot split the rows")
+        raise SettingError(f"{subject} has one value here, so it cannot split the rows")
     if scheme == "groups":
         folds = folds or min(DEFAULT_FOLDS, keys)
         if folds > keys:
             raise SettingError(
-                f"'{request.group}' has {keys} groups, too few for {folds} folds; use --cv {keys}"
+                f"{subject} has {keys} groups, too few for {folds} folds; use --cv {keys}"
             )
     _check_sizes(data, scheme, folds, request.test_size)
     splitter: Splitter
     if scheme == "test file":
         splitter = TestFile()
     elif request.time:
-        splitter = InTime(request.time, folds, request.test_size)
+        splitter = InTime(folds, request.test_size)
     elif folds:
         splitter = _folds(data, request, folds, keys, seeds)
     else:
@@ -137,7 +157,7 @@ def _folds(
     data: Dataset, request: SupervisedRequest, folds: int, groups: int, seeds: range
 ) -> Folds:
     def made_by(kind: type) -> Folds:
-        return Folds(kind, folds, request.shuffle, request.group)
+        return Folds(kind, folds, request.shuffle)
 
     stratified = bool(data.labels) and np.bincount(data.y).max() >= folds
     if not groups:
@@ -153,7 +173,7 @@ def _folds(
 
 
 def _check_sizes(data: Dataset, scheme: Scheme, folds: int | None, test_size: float) -> None:
-    fewest = 1 if data.labels else 2  # R² needs two rows
+    fewest = 1 if data.labels else 2  # R² needs two rows, from one split or over the folds
     rows = words.count(len(data), "usable row")
     if scheme == "test file":
         tested = int(data.outside.sum())
@@ -163,7 +183,7 @@ def _check_sizes(data: Dataset, scheme: Scheme, folds: int | None, test_size: fl
                 f"the {which} has {words.count(found, 'usable row')}; check its target and filters"
             )
     elif folds:
-        most = len(data) // fewest - (scheme == "time")
+        most = len(data) - (scheme == "time")
         if folds > most:
             way_out = f"use --cv {most} or fewer" if most > 1 else "use more rows"
             raise SettingError(f"{rows} are too few for {folds} folds; {way_out}")

@@ -29,7 +29,7 @@ class Splitter(ABC):
     @abstractmethod
     def code(self, data: Dataset, seeds: range) -> list[str]: ...
 
-    def ordering_code(self) -> list[str]:
+    def ordering_code(self, data: Dataset) -> list[str]:
         """The lines that put `df` in the order that `code` needs."""
         return []
 
@@ -100,7 +100,6 @@ class Folds(Splitter):
     """One of scikit-learn's k-fold splitters."""
     folds: int
     shuffle: bool
-    group: str | None
 
     def splits(self, data: Dataset, seed: int) -> list[Split]:
         made = self.kind(
@@ -111,7 +110,7 @@ class Folds(Splitter):
     def code(self, data: Dataset, seeds: range) -> list[str]:
         shuffle = f", shuffle=True, random_state={_seed_code(seeds)}" if self.shuffle else ""
         made = f"folds = {self.kind.__name__}({self.folds}{shuffle})"
-        groups = f", groups=df[{self.group!r}]" if self.group else ""
+        groups = f", groups={data.key_code}" if data.key_code else ""
         split = f"folds.split(X, y{groups})"
         if len(seeds) == 1:
             return [made, f"splits = list({split})"]
@@ -122,7 +121,6 @@ class Folds(Splitter):
 class InTime(Splitter):
     """Test rows come after training rows. Rows of one moment stay on one side."""
 
-    column: str
     folds: int | None
     test_size: float
 
@@ -140,13 +138,13 @@ class InTime(Splitter):
         ends = [*cuts[1:], len(order)]
         return [Split(order[:cut], order[cut:end]) for cut, end in zip(cuts, ends, strict=True)]
 
-    def ordering_code(self) -> list[str]:
-        return [f"df = df.sort_values({self.column!r}, kind='stable')"]
+    def ordering_code(self, data: Dataset) -> list[str]:
+        return [f"when = {data.key_code}.sort_values(kind='stable')", "df = df.loc[when.index]"]
 
     def code(self, data: Dataset, seeds: range) -> list[str]:
         lines = [
             "# Rows of one moment stay together, so a cut moves back to where its moment begins.",
-            f"begins = df[{self.column!r}].rank(method='min').to_numpy(dtype=int) - 1",
+            "begins = when.rank(method='min').to_numpy(dtype=int) - 1",
         ]
         if not self.folds:
             tested = f"int(np.ceil({self.test_size!r} * len(X)))"

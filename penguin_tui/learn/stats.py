@@ -6,8 +6,9 @@
 import math
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import minimize_scalar
-from scipy.special import log_softmax
+from scipy.special import fdtrc, log_softmax, stdtrit
 
 from penguin_tui.learn import metrics
 from penguin_tui.learn.dataset import Targets
@@ -16,40 +17,115 @@ from penguin_tui.results.scores import Interval
 
 Z = 1.959963984540054  # a two-sided 95% interval
 Units = Ints | None
+_FEW_UNITS = 0.65
+_MOST_STRETCH = 1.5
+_ROWS_OF_THE_STUDY = 90
+_WIDEST = 30
+_CLASSES_TOLD = 10
+_RARE_LUCK = 0.001
 
 
 def standard_error(values: Floats, units: Units) -> float:
     """The standard error of the mean of a value for each row."""
-    deviations = values - values.mean()
+    return _jackknife(_sums_without(values, units) / _sums_without(np.ones(len(values)), units))
+
+
+def _sums_without(values: Floats, units: Units) -> Floats:
+    """The sum of the values with each unit left out in turn, or with none if there is one."""
     if units is not None:
-        deviations = np.bincount(np.unique(units, return_inverse=True)[1], deviations)
-    count = len(deviations)
-    return math.sqrt((deviations**2).sum() * count / max(count - 1, 1)) / len(values)
+        values = np.bincount(pd.factorize(units)[0], values).astype(float)
+    return values.sum() - values if len(values) > 1 else values
+
+
+def _jackknife(estimates: Floats) -> float:
+    """A standard error, from the estimates that each leave one unit out."""
+    return math.sqrt((len(estimates) - 1) * estimates.var())
+
+
+def critical(units: Units) -> float:
+    """How many standard errors a 95% interval reaches. A few units tell less of their spread."""
+    return Z if units is None else float(stdtrit(max(len(np.unique(units)) - 1, 1), 0.975))
 
 
 def is_worse(losses: Floats, than: Floats, units: Units) -> bool:
     """Whether the first losses exceed the second, row for row, by more than luck could."""
     gaps = losses - than
-    return bool(gaps.mean() > Z * standard_error(gaps, units))
+    return bool(gaps.mean() > critical(units) * standard_error(gaps, units))
 
 
-def interval(value: float, y: Targets, errors: Floats) -> Interval:
+def interval(value: float, y: Targets, errors: Floats, units: Units) -> Interval:
     """A 95% interval around a score that rests on these rows, which have these losses."""
+    z = critical(units)
+    if units is not None:  # a few units seldom include a truly bad one
+        z *= 1 + _FEW_UNITS / math.sqrt(len(np.unique(units)))
     if metrics.is_classes(y):
-        return wilson(value, len(y))
-    # 1 - R² is a ratio of two means; the delta method gives the error of its logarithm.
+        return wilson(value, _effective_rows(errors, units), z)
     spreads = (y - y.mean()) ** 2
     if not errors.any() or not spreads.any():
         return value, value
-    factor = math.exp(Z * standard_error(errors / errors.mean() - spreads / spreads.mean(), None))
-    return 1 - (1 - value) * factor, 1 - (1 - value) / factor
+    # 1 - R² is a ratio of two sums, so its logarithm is what varies evenly.
+    if units is None:
+        reach = z * standard_error(errors / errors.mean() - spreads / spreads.mean(), None)
+    else:
+        reach = z * _jackknife(_log_ratios(y - y.mean(), errors, units))
+    stretch = _stretch(errors)
+    down, up = min(reach * (1 + stretch), _WIDEST), reach * (1 + stretch / 3)
+    return 1 - (1 - value) * math.exp(down), 1 - (1 - value) * math.exp(-up)
 
 
-def wilson(share: float, rows: float) -> Interval:
-    pull = Z**2 / rows
+def _effective_rows(errors: Floats, units: Units) -> float:
+    """How many independent rows would tell as much of the share of mistakes."""
+    error = 0.0 if units is None else standard_error(errors, units)
+    return min(len(errors), errors.var() / error**2) if error > 1e-12 else len(errors)
+
+
+def _log_ratios(centred: Floats, errors: Floats, units: Ints) -> Floats:
+    """The logarithm of 1 - R², with each unit left out in turn."""
+    rows, sums, squares, lost = (
+        _sums_without(values, units)
+        for values in (np.ones(len(errors)), centred, centred**2, errors)
+    )
+    spreads = np.maximum(squares - sums**2 / rows, 1e-9 * (centred**2).sum())
+    return np.log(np.maximum(lost, 1e-9 * errors.sum()) / spreads)
+
+
+def _stretch(errors: Floats) -> float:
+    """The share by which heavy-tailed errors lengthen an interval's low side.
+
+    A sample seldom holds its share of the largest errors, and then flatters. The constants come
+    from the study in tests/benchmarks/intervals.py.
+    """
+    rows, relative = len(errors), errors / errors.mean()
+    excess = (relative**2).mean() - 3 - 1.5 * math.sqrt(24 / rows)
+    return min(math.sqrt(max(2 * excess, 0)), _MOST_STRETCH) * (_ROWS_OF_THE_STUDY / rows) ** 0.25
+
+
+def wilson(share: float, rows: float, z: float = Z) -> Interval:
+    pull = z**2 / rows
     centre = (share + pull / 2) / (1 + pull)
-    reach = Z * math.sqrt(share * (1 - share) / rows + pull / (4 * rows)) / (1 + pull)
+    reach = z * math.sqrt(share * (1 - share) / rows + pull / (4 * rows)) / (1 + pull)
     return max(0.0, min(share, centre - reach)), min(1.0, max(share, centre + reach))
+
+
+def share_explained(y: Targets, units: Ints) -> float:
+    """The share of the target's variation that lies between the units; 0 if luck explains it."""
+    units = pd.factorize(units)[0]
+    sizes, rows = np.bincount(units), len(y)
+    if not 1 < len(sizes) < rows:
+        return 0.0
+    if metrics.is_classes(y):
+        columns = [(y == code) * 1.0 for code in np.argsort(-np.bincount(y))[:_CLASSES_TOLD]]
+    else:
+        columns = [y]
+    centred = [column - column.mean() for column in columns]
+    total = sum(float(one @ one) for one in centred)
+    between = sum(float((np.bincount(units, one) ** 2 / sizes).sum()) for one in centred)
+    if not total:
+        return 0.0
+    free, left, depth = len(sizes) - 1, rows - len(sizes), max(len(columns) - 1, 1)
+    noise = max(total - between, 1e-12 * total) / left
+    by_luck = fdtrc(free * depth, left * depth, between / free / noise)
+    return (between - free * noise) / (total + noise) if by_luck < _RARE_LUCK else 0.0
 
 
 def optimism(losses: Floats, units: Units, resamples: int) -> float:

@@ -46,6 +46,8 @@ class ClusterReport(Report):
     centre_columns: list[str]
     elbow: list[ElbowPoint]
     suggested_k: int
+    structure: bool
+    """Whether the rows cluster more than rows with no clusters do."""
     against: Agreement | None
 
     @property
@@ -57,10 +59,16 @@ class ClusterReport(Report):
         if not math.isnan(self.silhouette):
             apart = "distinct" if self.silhouette >= _CLEAR_SILHOUETTE else "overlapping"
             apart = "doubtful" if self.silhouette < WEAK_SILHOUETTE else apart
-            first = f"{words.count(self.k, f'{apart} cluster')} of {self.rows.used:,} rows"
+            noun = f"{apart} cluster" if self.structure else "part"
+            first = f"{words.count(self.k, noun)} of {self.rows.used:,} rows"
             first += f", silhouette {self.silhouette:z.2f}"
         if self.against:
             first += f"; agreement with {self.against.column} {self.against.ari:.2f} (ARI)"
+        if not self.structure:
+            return (
+                "No evidence of clusters: a single lump of rows splits as well.",
+                f"Shown: {first}.",
+            )
         second = f"The elbow is at k = {self.suggested_k}"
         if best := best_silhouette(self.elbow):
             agrees = best.k == self.suggested_k
@@ -79,7 +87,7 @@ class ClusterReport(Report):
         return {
             "rows": self.rows.used,
             "k": self.k,
-            "elbow": self.suggested_k,
+            "elbow": self.suggested_k if self.structure else "none",
             "silhouette": None if math.isnan(self.silhouette) else round(self.silhouette, 3),
             "ARI": round(self.against.ari, 3) if self.against else None,
         }
@@ -98,5 +106,6 @@ class ClusterReport(Report):
             "center_columns": self.centre_columns,
             "elbow": [point._asdict() for point in self.elbow],
             "suggested_k": self.suggested_k,
+            "structure": self.structure,
             "against": self.against and asdict(self.against),
         }

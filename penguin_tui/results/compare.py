@@ -10,7 +10,7 @@ from penguin_tui.results.scores import Interval, Metric, RowCounts, Validation
 from penguin_tui.spec.requests import TrainRequest
 
 Verdict = Literal[
-    "near the limit", "room left", "too few rows", "too many twins", "too little time"
+    "near the limit", "room left", "too few rows", "too many twins", "too little time", "no pattern"
 ]
 _VERDICTS: dict[Verdict, str] = {
     "near the limit": "this is near the limit of these features",
@@ -46,6 +46,8 @@ class Ceiling:
 
     def text(self, metric: Metric) -> str:
         """The range with its unit, such as `89 to 98%`."""
+        if self.verdict == "no pattern":
+            return "unknown"
         return metric.range_text(self.low, self.high) + ("%" if metric.is_share else "")
 
 
@@ -102,6 +104,8 @@ class CompareReport(Report):
         if self.ceiling is None:
             tried = words.count(len(self.ranking), "model")
             return f"Best of {tried} so far: {text}.", "The ceiling needs the rest."
+        if self.ceiling.verdict == "no pattern":
+            return f"Best: {text}.", "No model here found a pattern, so no ceiling can be told."
         verdict = _VERDICTS[self.ceiling.verdict]
         return f"Best: {text}.", f"Ceiling {self.ceiling.text(self.metric)}: {verdict}."
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from penguin_tui.errors import SettingError
 from penguin_tui.results.figures import Cell, Classes, Figure, Floats, Ints
+from penguin_tui.results.ties import Tie
 from penguin_tui.spec.requests import Request
 
 
@@ -55,6 +56,8 @@ class Report(ABC):
     notes: tuple[str, ...] = ()
     request: Request | None = None
     """The request as it ran, with its task and features filled in."""
+    tie: Tie | None = None
+    """Why it ran with a stricter split than was asked for, if it did."""
     outcomes: Outcomes | None = None
     finished: bool = True
     """It is False for what a run sends while it is still at work."""

@@ -8,6 +8,8 @@ from penguin_tui import words
 
 Interval = tuple[float, float]
 Scheme = Literal["holdout", "test file", "folds", "groups", "time"]
+_HOPELESS = -10
+"""An R² below this says only that the rows set no lower bound."""
 _REASONS = {
     "filtered": "filtered out",
     "no_target": "with no target",
@@ -41,9 +43,11 @@ class Metric:
 
     def range_text(self, low: float, high: float) -> str:
         """A range such as `89 to 98`, with one more decimal where that shows its width."""
+        if low < _HOPELESS:
+            return f"up to {high:z.2f}"
         scale, digits = (100, 0) if self.is_share else (1, 2)
         digits += high - low < 0.03
-        return f"{scale * low:.{digits}f} to {scale * high:.{digits}f}"
+        return f"{scale * low:z.{digits}f} to {scale * high:z.{digits}f}"
 
 
 ACCURACY = Metric("accuracy", "accuracy", ".1%")

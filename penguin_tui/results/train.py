@@ -26,6 +26,8 @@ class ClassCounts:
 
     labels: list[str | int | float]
     confusion: Ints
+    positive: int | None
+    """Of two classes, the one that the curves are about."""
     baseline_answer: str | None
     """It is None where the commonest class differs from fold to fold."""
     baseline_right: int
@@ -73,7 +75,7 @@ class TrainReport(Report):
         count, pooled = f"{classes.right:,} of {self.tested:,}", classes.right / self.tested
         if self.validation.rounds > 1:
             lead = f"{test}; the first gets {count}."
-        elif abs(pooled - self.scores.test) > _SAME_SCORE:  # the folds are uneven
+        elif abs(pooled - self.scores.test) > _SAME_SCORE:  # the folds are tiny
             lead = f"{count} right, {self.metric.text(pooled)}; the mean is {test}."
         else:
             lead = f"{count} right, {test}."
@@ -121,6 +123,8 @@ class TrainReport(Report):
         if self.classes:
             precision, recall = precision_recall(self.classes.confusion)
             found["labels"] = self.classes.labels
+            if self.classes.positive is not None:
+                found["positive"] = self.classes.labels[self.classes.positive]
             found["confusion"] = self.classes.confusion.tolist()
             found["precision"], found["recall"] = precision.tolist(), recall.tolist()
         return found

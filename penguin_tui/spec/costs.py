@@ -17,8 +17,6 @@ class Workload:
     inputs: float
     classes: int
     """It is 0 for a regression."""
-    target_unit: float
-    """The power of ten nearest to a numeric target's spread; 1 for classes."""
     params: Mapping[str, Any]
 
     @property
@@ -54,7 +52,7 @@ def boosting(work: Workload) -> float:
 
 
 def kernel(work: Workload) -> float:
-    hardness = max(1, work.params.get("C", 1) / work.target_unit) ** 0.3
+    hardness = max(1, work.params.get("C", 1)) ** 0.3
     pairs = work.trained * (work.trained + work.tested)
     return 2e-3 + 7e-10 * pairs * (work.inputs + 20) * hardness
 

@@ -1,6 +1,7 @@
 """Every model, declared once. The form, the help, the leaderboard and scripts come from here."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -12,6 +13,8 @@ from penguin_tui.spec.costs import Workload
 Task = Literal["classification", "regression"]
 Value = str | int | float | bool | tuple[float, ...] | None
 TASKS: tuple[Task, ...] = ("classification", "regression")
+AUTO = "auto"
+"""The default of a setting that the model adapts to the rows."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,10 @@ class Model:
 
     scaled: bool = False
     """Whether it needs its numbers standardised."""
+    scales_target: bool = False
+    """Whether its settings are in the target's units, so that a numeric target is standardised."""
+    adapted: Callable[[Any, Any], dict[str, Value]] = lambda x, y: {}
+    """Settings that these training inputs and targets call for, unless the user set them."""
     most_rows: int | None = None
     """A larger table is sampled, as its time or memory would be out of proportion."""
     takes_float32: bool = False
@@ -54,11 +61,14 @@ class Model:
     trusted: tuple[str, ...] = ()
     """The types inside a fitted estimator, as paths under `sklearn`. Only ever add to them."""
 
+    simpler: tuple[Mapping[str, Value], ...] = ()
+    """Settings to try when it does far better on its training rows than on new ones."""
+
     cost: Callable[[Workload], float] = costs.closed_form
     contenders: tuple[Mapping[str, Value], ...] = field(default=({},))
     """The settings with which it enters the leaderboard."""
-    suited: Callable[[dict[str, Any], int, float], dict[str, Value]] = lambda params, *_: params
-    """A contender's settings, changed to suit the number of rows and the target's unit."""
+    suited: Callable[[dict[str, Any], int], dict[str, Value]] = lambda params, rows: params
+    """A contender's settings, changed to suit the number of rows."""
     dispensable: bool = False
     """Whether it leaves the leaderboard of a large table, rather than shrink the sample."""
     flexible: bool = False
@@ -79,18 +89,23 @@ def _under(module: str, names: str) -> tuple[str, ...]:
     return tuple(f"{module}.{name}" for name in names.split())
 
 
-def _more_rounds(params: dict[str, Any], rows: int, unit: float) -> dict[str, Value]:
+def _more_rounds(params: dict[str, Any], rows: int) -> dict[str, Value]:
     """On so many rows boosting stops by itself once it no longer gains."""
     if rows < 20_000 or "max_iter" not in params:
         return params
     return params | {"max_iter": params["max_iter"] * 6}
 
 
-def _in_target_units(params: dict[str, Any], rows: int, unit: float) -> dict[str, Value]:
-    """SVR's defaults suit a target whose spread is about 1, and learn nothing of grams."""
-    if unit == 1:
-        return params
-    return params | {"C": params.get("C", 1.0) * unit, "epsilon": unit / 10}
+def _no_early_stopping(x: Any, y: Any) -> dict[str, Value]:
+    """Boosting holds out a part of each class from many rows, and a class of one has no parts."""
+    if y.dtype.kind != "i" or len(y) <= 10_000:
+        return {}
+    return {"early_stopping": False} if 1 in Counter(y.tolist()).values() else {}
+
+
+def _smoothed_flags(x: Any, y: Any) -> dict[str, Value]:
+    """A 0-or-1 input that is constant within a class would outvote every other."""
+    return {"var_smoothing": 0.01} if ((x == 0) | (x == 1)).all(axis=0).any() else {}
 
 
 _TREE_PARTS = (
@@ -151,6 +166,7 @@ MODELS: dict[str, Model] = {
             is_baseline=lambda params: params.get("max_depth") == 0,
             explanation="rules",
             trusted=_TREE_PARTS,
+            simpler=({"max_depth": 3}, {"min_samples_leaf": 10}),
             cost=costs.tree,
             contenders=({"max_depth": 2}, {"max_depth": 4}, {"min_samples_leaf": 10}),
         ),
@@ -163,6 +179,7 @@ MODELS: dict[str, Model] = {
             converged=lambda estimator: estimator.n_iter_.max() < estimator.max_iter,
             explanation="weights",
             likelihood={"C": math.inf, "max_iter": 1000, "tol": 1e-8},
+            simpler=({"C": 0.1},),
             cost=costs.gradient,
             contenders=({"C": 0.1}, {}, {"C": 100.0}),
         ),
@@ -191,6 +208,7 @@ MODELS: dict[str, Model] = {
             scaled=True,
             most_rows=50_000,
             trusted=_NEIGHBOUR_PARTS,
+            simpler=({"n_neighbors": 15},),
             cost=costs.neighbours,
             contenders=({}, {"n_neighbors": 15}),
             dispensable=True,
@@ -231,6 +249,8 @@ MODELS: dict[str, Model] = {
                 _WEIGHTS,
             ),
             trusted=_BOOSTING_PARTS,
+            adapted=_no_early_stopping,
+            simpler=({"max_depth": 2},),
             cost=costs.boosting,
             contenders=({"max_depth": 2}, {"max_iter": 50}),
             suited=_more_rounds,
@@ -246,12 +266,13 @@ MODELS: dict[str, Model] = {
                 _WEIGHTS,
             ),
             scaled=True,
+            scales_target=True,
             most_rows=20_000,
             converged=lambda estimator: not estimator.fit_status_,
             explanation="weights of pairs",
+            simpler=({"C": 0.3},),
             cost=costs.kernel,
             contenders=({}, {"C": 10.0}),
-            suited=_in_target_units,
             dispensable=True,
         ),
         Model(
@@ -260,10 +281,12 @@ MODELS: dict[str, Model] = {
             {"classification": "naive_bayes.GaussianNB"},
             (
                 Setting(
-                    "var_smoothing", "Smoothing", 1e-9, (1e-9, 1e-6, 1e-3, 0.01, 0.1, 1.0),
-                    "Widens every bell curve.",
+                    "var_smoothing", "Smoothing", AUTO, (1e-9, 1e-6, 1e-3, 0.01, 0.1, 1.0, AUTO),
+                    "Widens every bell curve. Auto is 0.01 with yes-or-no inputs, or else 1e-9.",
                 ),
             ),
+            scaled=True,
+            adapted=_smoothed_flags,
         ),
         Model(
             "lda",
@@ -276,6 +299,8 @@ MODELS: dict[str, Model] = {
 
 
 BASELINE = MODELS["baseline"]
+MEMORISER = "forest", (("n_estimators", 20),)
+"""A quick model that makes use of any leak, to stand for a whole leaderboard."""
 PLAINEST: dict[Task, str] = {"classification": "logistic", "regression": "linear"}
 """The model to turn to when the chosen one cannot do a task."""
 

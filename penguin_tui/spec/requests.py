@@ -139,6 +139,17 @@ class SupervisedRequest(Request):
             "Order", "The column that orders the rows.", shown=lambda request: request.time
         ),
     )] = None
+    group_copies: Annotated[bool, Option(
+        VALIDATION, "--group-copies", "keep copies of a row in one fold",
+    )] = False
+    independent: Annotated[bool, Option(
+        VALIDATION, "--independent", "split at random, whatever dates, subjects or copies there are",
+        control=Control(
+            "Ties", "Whether to look for dates, subjects and copies that a random split leaks.",
+            spell=lambda independent: "ignore" if independent else "look for",
+            shown=lambda request: not request.names_its_split,
+        ),
+    )] = False
     cv: Annotated[int | None, Option(
         VALIDATION, "--cv", "cross-validate with K folds", "K", int,
         limits=(2, 1000), noun="the number of folds",
@@ -159,7 +170,7 @@ class SupervisedRequest(Request):
         VALIDATION, "--no-shuffle", "cut folds in file order", constant=False,
         control=Control(
             "Shuffle", "Files are often sorted, so folds in file order can mislead.",
-            shown=lambda request: request.cv and not (request.group or request.time),
+            shown=lambda request: request.cv and not request.names_its_split,
         ),
     )] = True
     repeats: Annotated[int | None, Option(
@@ -186,7 +197,17 @@ class SupervisedRequest(Request):
     @property
     def has_folds(self) -> bool:
         """Whether rows are held out fold by fold, as they always are in a ranking."""
-        return bool(self.cv or self.group) or not isinstance(self, TrainRequest)
+        return bool(self.cv or self.has_groups) or not isinstance(self, TrainRequest)
+
+    @property
+    def has_groups(self) -> bool:
+        return bool(self.group) or self.group_copies
+
+    @property
+    def names_its_split(self) -> bool:
+        """Whether it says which rows belong together, which leaves no ties to look for."""
+        tested_on_file = self.test_file and isinstance(self, TrainRequest)
+        return bool(self.has_groups or self.time or tested_on_file)
 
     def value_of(self, setting: Setting) -> Value:
         return dict(self.params).get(setting.name, setting.default)

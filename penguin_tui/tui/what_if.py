@@ -10,6 +10,7 @@ from penguin_tui.render.lines import Line, beside, left, span, width_of, window
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
 from penguin_tui.results.figures import Figure, Prose
+from penguin_tui.results.train import TrainReport
 from penguin_tui.results.values import cell_text
 from penguin_tui.tui.kit.cursor import within
 from penguin_tui.tui.kit.dialogs import Dialog
@@ -26,6 +27,8 @@ class WhatIf(Dialog):
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
         self.runner, self.table = runner, workspace.table
         self.request, self.steps = workspace.settings.train, workspace.subset.steps
+        if isinstance(report := workspace.current_report, TrainReport):
+            self.request = report.request  # with the split that it used
         self.names = features_of(self.table, self.request)
         if not self.names:
             raise SettingError("choose some features first")

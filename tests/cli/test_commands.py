@@ -253,7 +253,8 @@ def test_a_test_file_s_notes_and_predictions_come_out(json_of, tmp_path):
 def test_uneven_folds_give_the_count_s_own_share(json_of):
     found = json_of("train", "--group", "island")
     right = sum(row[at] for at, row in enumerate(found["confusion"]))
-    assert f"{right} of 342 right, {right / 342:.1%}; the mean is" in found["headline"]
+    assert f"{right} of 342 right, {right / 342:.1%} (" in found["headline"]
+    assert found["score"]["test"] == pytest.approx(right / 342)
 
 
 def test_search_points_out_twins(json_of, tmp_path):

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 from sklearn import metrics, model_selection
 from sklearn.cluster import KMeans
-from sklearn.compose import make_column_transformer
-from sklearn.impute import SimpleImputer
+from sklearn.compose import TransformedTargetRegressor, make_column_transformer
+from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -25,11 +25,11 @@ FRAME = mixed()
 X = FRAME[list(FEATURES)]
 
 
-def plain_preprocessing(scaled):
+def plain_preprocessing(scaled, flags=True):
     numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler() if scaled else None)
     one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
-    categories = make_pipeline(SimpleImputer(strategy="most_frequent"), one_hot)
-    return make_column_transformer((numbers, ["a", "b"]), (categories, ["colour"]))
+    gaps = MissingIndicator() if flags else "drop"
+    return make_column_transformer((numbers, ["a", "b"]), (one_hot, ["colour"]), (gaps, ["a"]))
 
 
 def plain(name, task="classification", **params):
@@ -37,6 +37,10 @@ def plain(name, task="classification", **params):
     estimator = getattr(importlib.import_module(f"sklearn.{module}"), kind)(**params)
     if "random_state" in estimator.get_params():
         estimator.set_params(random_state=0)
+    if name == "bayes":
+        estimator.set_params(var_smoothing=0.01)
+    if (name, task) == ("svm", "regression"):
+        estimator = TransformedTargetRegressor(estimator, transformer=StandardScaler())
     return make_pipeline(plain_preprocessing(MODELS[name].scaled), estimator)
 
 
@@ -91,7 +95,11 @@ def test_each_way_of_folding(task, options, splitter):
     folds = list(splitter.split(X, y, GROUPS if "group" in options else None))
     expected = model_selection.cross_val_score(plain("knn", task), X, y, cv=folds)
     assert data["scores"] == approx(expected)
-    assert data["score"]["test"] == approx(expected.mean())
+    fitted = [(plain("knn", task).fit(X.iloc[a], y.iloc[a]), b) for a, b in folds]
+    predicted = np.concatenate([model.predict(X.iloc[rows]) for model, rows in fitted])
+    score = metrics.r2_score if task == "regression" else metrics.accuracy_score
+    pooled = score(y.iloc[np.concatenate([rows for _, rows in folds])], predicted)
+    assert data["score"]["test"] == approx(pooled)
 
 
 def test_repeated_folds_take_one_seed_after_another():
@@ -120,7 +128,9 @@ def test_curves_of_two_classes(name):
     x_train, x_test, y_train, y_test = holdout(y)
     leaning = plain(name).fit(x_train, y_train).decision_function(x_test)
     data = run_on(X.assign(y=y), target="y", model=name).to_json()
-    assert data["labels"] == [0, 1]
+    assert (data["labels"], data["positive"]) == ([0, 1], y.value_counts().idxmin())
+    if data["positive"] == 0:
+        y_test, leaning = 1 - y_test, -leaning
     assert data["score"]["roc_auc"] == approx(metrics.roc_auc_score(y_test, leaning))
     expected = metrics.average_precision_score(y_test, leaning)
     assert data["score"]["average_precision"] == approx(expected)
@@ -138,7 +148,7 @@ def test_weights_in_standard_and_own_units():
 
 @pytest.mark.parametrize("scale", [True, False])
 def test_k_means_with_gaps_and_a_category(scale):
-    x = plain_preprocessing(scale).fit_transform(X)
+    x = plain_preprocessing(scale, flags=False).fit_transform(X)
     model = KMeans(4, n_init=25, random_state=0).fit(x)
     data = run_on(X, action="cluster", k=4, scale=scale).to_json()
     assert data["inertia"] == approx(model.inertia_)

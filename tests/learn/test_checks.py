@@ -27,7 +27,9 @@ def test_no_better_than_the_baseline():
 
 def test_gap_between_train_and_test():
     (check,) = checks(FRAME, model="tree")
-    assert "gap between train (100.0%) and test" in check
+    simpler = run_on(FRAME, target="kind", params=(("min_samples_leaf", 10),)).score.value
+    assert check.startswith("The model overfits: train 100.0%")
+    assert check.endswith(f"With min_samples_leaf=10 it scores about {simpler:.1%}.")
 
 
 @pytest.mark.parametrize(
@@ -49,7 +51,9 @@ def test_a_feature_that_gives_a_number_away():
 
 
 def test_twins_and_the_score_without_them():
-    report = run_on(pd.concat([FRAME, FRAME[:200]]), target="kind", model="logistic")
+    report = run_on(
+        pd.concat([FRAME, FRAME[:200]]), target="kind", model="forest", independent=True
+    )
     frame = pd.concat([FRAME, FRAME[:200]], ignore_index=True)
     tested, prediction = report.outcomes.positions, report.outcomes.columns["prediction"]
     alone = ~frame.b[tested].isin(frame.b.drop(tested)).to_numpy()

@@ -44,7 +44,7 @@ def test_a_number_gets_its_ceiling_in_r2():
 
 def test_copied_rows_do_not_raise_the_low_end():
     x, y = np.tile(normal(200, 3), (2, 1)), np.tile(np.arange(200) % 2, 2)
-    report = compared(x, y)
+    report = compared(x, y, independent=True)
     assert report.score.value > 0.8
     assert report.to_json()["ceiling"]["low"] < 0.6
     assert report.to_json()["ceiling"]["verdict"] == "too many twins"
@@ -79,7 +79,6 @@ def test_screening_finds_a_pair_that_says_nothing_apart():
     assert telling_order(x, x[:, 12] ** 2)[0] == 12
 
 
-def test_pure_noise_has_a_ceiling_near_guessing():
+def test_pure_noise_has_no_pattern_and_no_upper_end():
     ceiling = compared(normal(1000, 3), np.arange(1000) % 2).to_json()["ceiling"]
-    assert ceiling["low"] == 0.5
-    assert 0.52 < ceiling["high"] < 0.6
+    assert (ceiling["low"], ceiling["high"], ceiling["verdict"]) == (0.5, 1, "no pattern")

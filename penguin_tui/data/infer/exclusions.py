@@ -17,6 +17,12 @@ _ENOUGH_ROWS = 8
 _IDENTIFIER = re.compile(r"\b(id|uuid|guid)$|^(id|uuid)\b|^(user|row|customer|patient|order)id$")
 _NUMBERING = re.compile(r"\b(number|no|nr|num|key|code)$|^(index|idx|#|row|rownames|serial)$")
 _UNNAMED = re.compile(r"column 1|unnamed 0|index|idx|row|rownames|no|nr|#")
+_COUNTER = re.compile(
+    r"\b(record|rec|obs|observation|case|seq|sequence|entry|line|instant|item|sample|subject|"
+    r"patient|person|student|participant|row|rank|order|unnamed)s?\b|id$|^(n|i|t|x|x1|s n|sl|sr)$"
+)
+_YEAR = re.compile(r"\b(year|yr|age)\b")
+_MOST_DELETED = 0.1
 _REMARKS = re.compile(r"\b(comment|note|remark|description|review|text|message)s?\b")
 
 
@@ -25,7 +31,7 @@ def is_text(name: str, sample: list[str], distinct: int, present: int) -> bool:
     if distinct > MOST_CATEGORIES or distinct > max(FEW_VALUES, present / 2):
         return True
     length = _mean_words(sample)
-    remarks = length >= 3 and bool(_REMARKS.search(_spaced(name)))
+    remarks = length >= 3 and bool(_REMARKS.search(spaced(name)))
     return remarks or (length >= 8 and distinct > FEW_VALUES)
 
 
@@ -46,15 +52,19 @@ def reason_for_amounts(name: str, values: NDArray[Any], positions: Ints | None) 
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if pd.isna(low) or low == high:
         return "empty" if pd.isna(low) else "constant"
-    if values.dtype.kind == "M" or low % 1 or high % 1 or low < 0:
+    if values.dtype.kind == "M" or low % 1 or high % 1:
         return ""
-    words, rows = _spaced(name), len(values)
-    unnamed = bool(_UNNAMED.fullmatch(words))
-    places = np.arange(rows) if positions is None else positions
-    counting = values[0] - places[0] in (0, 1) and high - low == places[-1] - places[0]
-    if counting and (rows >= _ENOUGH_ROWS or unnamed) and np.ptp(values - places) == 0:
+    words, rows = spaced(name), len(values)
+    unnamed, is_year = bool(_UNNAMED.fullmatch(words)), bool(_YEAR.search(words))
+    if (
+        (rows >= _ENOUGH_ROWS or unnamed)
+        and not is_year
+        and _is_running(values, positions, float(high) - float(low))
+    ):
         return "row number"
-    shuffled = low <= 1 and high - low == rows - 1 >= FEW_VALUES
+    if low < 0:
+        return ""
+    shuffled = high - low == rows - 1 >= FEW_VALUES and not is_year
     long_digits = low >= 10**15 and values.dtype.kind == "i"
     named = _IDENTIFIER.search(words) or _NUMBERING.search(words)
     if not (named or unnamed or shuffled or long_digits):
@@ -73,14 +83,31 @@ def reason_for_amounts(name: str, values: NDArray[Any], positions: Ints | None) 
     return "row number" if distinct == rows and (shuffled or dense) else ""
 
 
+def _is_running(values: NDArray[Any], positions: Ints | None, span: float) -> bool:
+    """Whether it counts the rows up or down from any start, though a few were since deleted."""
+    length = len(values) - 1 if positions is None else positions[-1] - positions[0]
+    if not length <= span <= length * (1 + _MOST_DELETED):
+        return False
+    steps = np.diff(values) * np.sign(values[-1] - values[0])
+    return bool(
+        (steps >= (1 if positions is None else np.diff(positions))).all() and not (steps % 1).any()
+    )
+
+
+def is_named_as_numbering(name: str) -> bool:
+    words = spaced(name)
+    patterns = (_IDENTIFIER.search, _NUMBERING.search, _UNNAMED.fullmatch, _COUNTER.search)
+    return any(matches(words) for matches in patterns)
+
+
 def _named_as_identifier(name: str, distinct: int, present: int) -> bool:
-    words = _spaced(name)
+    words = spaced(name)
     if _IDENTIFIER.search(words):
         return distinct > FEW_VALUES or distinct == present
     return bool(_NUMBERING.search(words)) and distinct > max(FEW_VALUES, present / 4)
 
 
-def _spaced(name: str) -> str:
+def spaced(name: str) -> str:
     """`PassengerId` and `passenger_id` as `passenger id`."""
     return " ".join(re.findall(r"[^\W_]+|#", re.sub(r"([a-z])([A-Z])", r"\1 \2", name))).lower()
 

@@ -9,6 +9,7 @@ from typing import Any
 from sklearn import model_selection
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer, make_column_transformer
+from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
 _WIDTH = 96
@@ -75,6 +76,11 @@ class Code:
         first, *rest = self._estimator(estimator)
         return [f"{variable} = {first}", *rest]
 
+    def _setting(self, name: str, value: object) -> list[str]:
+        is_estimator = isinstance(value, BaseEstimator)
+        first, *rest = self._estimator(value) if is_estimator else [literal(value)]
+        return [f"{name}={first}", *rest]
+
     def _estimator(self, estimator: BaseEstimator) -> list[str]:
         if isinstance(estimator, Pipeline):
             steps = [self._estimator(step) for _, step in estimator.steps]
@@ -86,9 +92,13 @@ class Code:
                 for name, part, _ in estimator.transformers
             ]
             return _bracketed(self.name(make_column_transformer), parts)
+        if isinstance(estimator, FrozenEstimator):
+            rows = [[repr(estimator.rows_)]]
+            fitted = _bracketed(f"{self.name(type(estimator.estimator))}().fit", rows)
+            return _bracketed(self.name(FrozenEstimator), [fitted])
         defaults = type(estimator)().get_params(deep=False)
         settings = [
-            [f"{name}={literal(value)}"]
+            self._setting(name, value)
             for name, value in estimator.get_params(deep=False).items()
             if repr(value) != repr(defaults[name])
         ]

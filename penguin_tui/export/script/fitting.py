@@ -1,25 +1,32 @@
 """A script's lines from the filtered rows in `df` to a printed result."""
 
-from sklearn.metrics import adjusted_rand_score
+import numpy as np
+from sklearn.metrics import adjusted_rand_score, r2_score
 from sklearn.pipeline import make_pipeline
 
 from penguin_tui.export.script.code import Code
 from penguin_tui.export.script.rows import features_in, sample_code, usable_lines
+from penguin_tui.learn import metrics
 from penguin_tui.learn.cluster.clusters import find_clusters
 from penguin_tui.learn.cluster.elbow import k_means_for
 from penguin_tui.learn.dataset import Dataset, prepare, prepare_for
 from penguin_tui.learn.encode import column_transformer
+from penguin_tui.learn.fit import fold_of
 from penguin_tui.learn.learner import learner_for
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.learn.splits import Plan, plan_for
+from penguin_tui.learn.splitters import Split
 from penguin_tui.spec.requests import ClusterRequest, SupervisedRequest
 
 
 def training_lines(code: Code, run_rows: RunRows, request: SupervisedRequest) -> list[str]:
     data, learner = prepare_for(run_rows, request), learner_for(request)
     plan = plan_for(data, request)
-    model = make_pipeline(column_transformer(data, learner.model.scaled), learner.build())
-    lines = [*usable_lines(data, request, model[0]), *plan.splitter.ordering_code()]
+    several, scaled = plan.folds or len(plan.seeds) > 1, learner.model.scaled
+    fold = fold_of(data, _hardest_split(plan), scaled)
+    estimator = learner.build(fold.x_train, fold.y_train)
+    model = make_pipeline(column_transformer(data, scaled), estimator)
+    lines = [*usable_lines(data, request, model[0]), *plan.splitter.ordering_code(data)]
     lines.append(f"X, y = df[{features_in(model[0])}], df[target]")
     if _has_fractions_for_classes(run_rows, data):
         lines.append("y = y.rank(method='dense')  # scikit-learn's classes cannot be fractions")
@@ -28,8 +35,16 @@ def training_lines(code: Code, run_rows: RunRows, request: SupervisedRequest) ->
         *plan.splitter.code(data, plan.seeds),
         "",
         *code.assigned("model", model),
-        *(_mean_score(plan) if plan.folds or len(plan.seeds) > 1 else _single_score(plan)),
+        *(_score_over_splits(code, plan) if several else _single_score(plan)),
     ]
+
+
+def _hardest_split(plan: Plan) -> Split:
+    """One model serves every split in a script, so it must suit the one with the rarest class."""
+    if not plan.data.labels:
+        return plan.first[0]
+    y = plan.data.y
+    return min(plan.first, key=lambda split: np.unique(y[split.train], return_counts=True)[1].min())
 
 
 def _has_fractions_for_classes(run_rows: RunRows, data: Dataset) -> bool:
@@ -52,20 +67,33 @@ def _single_score(plan: Plan) -> list[str]:
     ]
 
 
-def _mean_score(plan: Plan) -> list[str]:
-    call = "cross_val_score(model, X, y, cv=splits, error_score='raise')"
-    lines = [f"scores = pd.Series({call})", ""]
+def _score_over_splits(code: Code, plan: Plan) -> list[str]:
     over = "over {len(splits):,} " + ("folds" if plan.folds else "splits")
     if not plan.data.labels:
-        return [*lines, f"print(f'R² {{scores.mean():.3f}} {over}')"]
-    mean, count = f"{{scores.mean():.1%}} {over}", "{right:,} of {sum(sizes):,}"
+        return [
+            "actual, predicted = [], []",
+            "for train, test in splits:",
+            "    model.fit(X.iloc[train], y.iloc[train])",
+            "    actual.extend(y.iloc[test])",
+            "    predicted.extend(model.predict(X.iloc[test]))",
+            "",
+            f"score = {code.name(r2_score)}(actual, predicted)",
+            f"print(f'R² {{score:.3f}} {over}')",
+        ]
+    seeds = plan.seeds if plan.scheme == "groups" else plan.seeds[:1]  # only groups vary in size
+    sizes = [len(split.test) for seed in seeds for split in plan.splits(seed)]
+    even = metrics.is_mean_of_folds(plan.data.y, sizes)
+    mean, count = f"{{score:.1%}} {over}", "{right:,} of {sum(sizes):,}"
     first, result = "splits", f"{count} right, {mean}"
     if len(plan.seeds) > 1:
         first, result = f"splits[:{plan.folds or 1}]", f"{mean}; the first gets {count}"
+    weighed = "np.average(scores, weights=[len(test) for _, test in splits])"
     return [
-        *lines,
+        "scores = cross_val_score(model, X, y, cv=splits, error_score='raise')",
+        "",
+        f"score = {'scores.mean()' if even else weighed}",
         f"sizes = [len(test) for _, test in {first}]",
-        "right = sum(round(score * size) for score, size in zip(scores, sizes))",
+        "right = sum(round(one * size) for one, size in zip(scores, sizes))",
         f"print(f'{result}')",
     ]
 

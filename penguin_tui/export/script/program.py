@@ -11,6 +11,7 @@ from penguin_tui.export.script.fitting import clustering_lines, training_lines
 from penguin_tui.export.script.rows import table_lines
 from penguin_tui.jobs.parallel import quiet_fitting
 from penguin_tui.learn.by_group import group_name, groups_of
+from penguin_tui.learn.keys import copied_columns
 from penguin_tui.learn.rows import RunRows, rows_for
 from penguin_tui.spec.requests import ClusterRequest, Request, SupervisedRequest
 
@@ -26,7 +27,10 @@ def script_for(subset: Subset, request: Request) -> str:
 
     with quiet_fitting():
         run_rows = rows_for(subset, request)
-        lines = table_lines(subset, request.columns, "df")
+        names = request.columns
+        if isinstance(request, SupervisedRequest) and request.group_copies:
+            names = list(dict.fromkeys([*names, *copied_columns(subset.table, request)]))
+        lines = table_lines(subset, names, "df")
         if run_rows.test is not None:
             lines += table_lines(run_rows.test, request.columns, "test")
             lines.append("df = pd.concat({'train': df, 'test': test})")

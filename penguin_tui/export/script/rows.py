@@ -9,6 +9,7 @@ from penguin_tui.data.recipe import reading_lines
 from penguin_tui.data.subset import Subset
 from penguin_tui.export.script.code import listed
 from penguin_tui.learn.dataset import Dataset
+from penguin_tui.learn.encode import GAPS
 from penguin_tui.spec.requests import Request, SupervisedRequest
 
 
@@ -41,7 +42,7 @@ def usable_lines(data: Dataset, request: Request, prepare: ColumnTransformer) ->
 
 
 def features_in(prepare: ColumnTransformer) -> str:
-    return " + ".join(name for name, _, _ in prepare.transformers)
+    return " + ".join(name for name, _, _ in prepare.transformers if name != GAPS)
 
 
 def sample_code(size: str, most: int) -> str:

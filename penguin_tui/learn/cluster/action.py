@@ -8,12 +8,14 @@ from penguin_tui.learn.cluster.elbow import (
     MOST_SILHOUETTE_ROWS,
     STARTS,
 )
+from penguin_tui.learn.cluster.structure import has_structure
 from penguin_tui.learn.cluster.views import cluster_views
-from penguin_tui.learn.dataset import prepare
+from penguin_tui.learn.dataset import digest, prepare
 from penguin_tui.learn.encode import dataset_notes
 from penguin_tui.learn.figures import label_values
+from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.rows import RunRows
-from penguin_tui.results.cluster import WEAK_SILHOUETTE, Agreement, ClusterReport
+from penguin_tui.results.cluster import WEAK_SILHOUETTE, Agreement, ClusterReport, best_silhouette
 from penguin_tui.results.report import OnProgress, Outcomes
 from penguin_tui.spec.requests import ClusterRequest, Display
 
@@ -29,9 +31,10 @@ def report(
         labels = label_values(run_rows.table, known.title, known.labels)
         counts = known_by_cluster(known, found.classes.codes, found.k).tolist()
         against = Agreement(known.title, labels, counts, found.ari)
+    structure = _structure(run_rows, request, found)
     return ClusterReport(
         views=cluster_views(run_rows.table, request, found),
-        checks=_checks(found, request),
+        checks=_checks(found, request, structure),
         notes=(*dataset_notes(data), *_notes(found, request)),
         outcomes=Outcomes(data.positions, {"cluster": found.classes}),
         features=data.names,
@@ -44,13 +47,33 @@ def report(
         centre_columns=[found.encoder.inputs[at].name for at in found.in_feature_order],
         elbow=found.elbow.points,
         suggested_k=found.elbow.suggested_k,
+        structure=structure or found.elbow.lumps is not None,
         against=against,
     )
 
 
-def _checks(found: Clusters, request: ClusterRequest) -> tuple[str, ...]:
+def _structure(run_rows: RunRows, request: ClusterRequest, found: Clusters) -> bool:
+    """It is judged at the k that the elbow or the silhouette prefers, whichever k is on show."""
+    elbow, data = found.elbow, found.data
+    ks = dict.fromkeys([elbow.suggested_k, (best_silhouette(elbow.points) or elbow.points[0]).k])
+
+    def judge() -> bool:
+        inputs = found.encoder.inputs_by_feature
+        return any(has_structure(found.x, inputs, elbow.clusterings[k].centres) for k in ks)
+
+    key = data.names, request.scale, digest(data.positions)
+    return remembered(run_rows.subset.table, "structure", key, judge, True)
+
+
+def _checks(found: Clusters, request: ClusterRequest, structure: bool) -> tuple[str, ...]:
     checks = []
-    if found.silhouette < WEAK_SILHOUETTE:
+    if (lumps := found.elbow.lumps) and not structure and len(found.data.features) > 1:
+        name = found.encoder.inputs[lumps.input].name
+        checks.append(
+            f"Only {name} falls into {lumps.groups} clear groups, which the other columns blur; "
+            "try it alone."
+        )
+    if structure and found.silhouette < WEAK_SILHOUETTE:
         checks.append("The silhouette is low: these clusters overlap, and may not be real.")
     if request.against in found.data.names:
         checks.append(f"{request.against} is also a feature, so agreement with it is no test.")

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.learn.checks import giveaways
 from penguin_tui.learn.compare.ceiling import estimate
 from penguin_tui.learn.compare.leaderboard import Leaderboard
 from penguin_tui.learn.compare.schedule import run_leaderboard
 from penguin_tui.learn.compare.views import ceiling_view, leaderboard_view, records_view
 from penguin_tui.learn.encode import dataset_notes
+from penguin_tui.learn.perfection import leaks
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.compare import Ceiling, CompareReport
 from penguin_tui.results.report import OnProgress
@@ -59,7 +59,8 @@ def _checks(board: Leaderboard, ceiling: Ceiling) -> Iterator[str]:
     data, folds = board.plan.data, len(board.plan.first)
     if len(board.entries) > 1 and any(one.tied and one.attempt == 1 for one in board.ranking):
         yield "No model beats the baseline by more than luck could."
-    yield from giveaways(data)
+    best = board.ranked[0]
+    yield from leaks(board.plan, best.contender.learner, best.score, board.entries[0].score)
     if ceiling.twins:
         yield (
             f"{words.count(ceiling.twins, 'test row has', 'test rows have')} a twin in the "

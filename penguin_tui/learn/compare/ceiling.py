@@ -55,10 +55,11 @@ def estimate(evidence: Evidence) -> Ceiling:
         low = min(low, _reach(plan, losses[:1], rows).low)  # there may be nothing to learn
     low = max(low, _guessing(plan))
     high = min(max(fresh.high + unseen, reach.high, best.score, low), 1.0)
+    verdict = _verdict(evidence, reach, low, unseen, twins)
     return Ceiling(
         low=float(low),
-        high=float(high) if evidence.complete else 1.0,
-        verdict=_verdict(evidence, reach, low, unseen, twins),
+        high=float(high) if evidence.complete and verdict != "no pattern" else 1.0,
+        verdict=verdict,
         blend=metrics.score(plan.actual, blended),
         reach=reach,
         blending_gain=blending,
@@ -80,6 +81,8 @@ def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float, twins:
         return "room left"
     if not evidence.complete:
         return "too little time"
+    if not _found_a_pattern(evidence):
+        return "no pattern"
     if error > _NEAR:
         twins_to_blame = twins and max(reach.score - reach.low, upward) <= _NEAR
         return "too many twins" if twins_to_blame else "too few rows"
@@ -87,6 +90,24 @@ def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float, twins:
     if likely_room + upward <= _NEAR:
         return "near the limit"
     return "room left" if likely_room > error else "too few rows"
+
+
+def _found_a_pattern(evidence: Evidence) -> bool:
+    """Whether the best model or the blend beats the baseline, if only in its probabilities."""
+    board, plan = evidence.board, evidence.board.plan
+    perfect = outcomes_of(plan.actual, evidence.blend)
+    guessed, blended = (
+        ((forecast - perfect) ** 2).sum(axis=1)
+        for forecast in (board.entries[0].forecast, evidence.blend)
+    )
+    baseline = next(one for one in board.ranking if one.attempt == 1)
+    lucky = _reach(
+        plan, np.array([one.losses for one in board.entries]), np.ones(len(blended), bool)
+    )
+    return (
+        stats.is_worse(guessed, blended, plan.units)
+        or lucky.low > max(baseline.score, _guessing(plan)) + _WORTH_HAVING
+    )
 
 
 def _units(plan: Plan, rows: Mask) -> Units:
@@ -107,14 +128,8 @@ def _reach(plan: Plan, losses: Floats, rows: Mask) -> Reach:
     )
     loss = min(loss, means[0])  # the baseline is always to be had, with no luck
     score = max(float(1 - loss / metrics.loss_unit(actual)), _guessing(plan))
-    low, high = stats.interval(score, actual, winner[rows])
-    independent = stats.standard_error(winner, None)
-    widening = (
-        max(1.0, stats.standard_error(winner, plan.units) / independent) if independent > 0 else 1.0
-    )
-    return Reach(
-        score, score - _ONE_SIDED * widening * (score - low), score + widening * (high - score)
-    )
+    low, high = stats.interval(score, actual, winner[rows], _units(plan, rows))
+    return Reach(score, score - _ONE_SIDED * (score - low), high)
 
 
 def _gains(evidence: Evidence, rows: Mask) -> tuple[float, float, float]:

@@ -1,6 +1,5 @@
 """Which models enter the leaderboard, and under what names."""
 
-import math
 from dataclasses import dataclass
 
 from penguin_tui.errors import PenguinError
@@ -34,10 +33,7 @@ def contenders_for(
 ) -> tuple[list[Contender], dict[str, str]]:
     """The registry's contenders and the user's attempts, and why any of those cannot enter."""
     entries = [
-        (
-            model.name,
-            tuple(sorted(model.suited(dict(params), len(data), target_unit(data)).items())),
-        )
+        (model.name, tuple(sorted(model.suited(dict(params), len(data)).items())))
         for model in MODELS.values()
         if request.task in model.estimators
         for params in model.contenders
@@ -55,8 +51,3 @@ def contenders_for(
         except PenguinError as error:
             refused[run.short_label] = str(error)
     return contenders, refused
-
-
-def target_unit(data: Dataset) -> float:
-    """The power of ten nearest to a numeric target's spread; 1 for classes."""
-    return 1.0 if data.labels else float(f"1e{round(math.log10(data.y.std() or 1))}")

@@ -2,7 +2,7 @@
 
 import math
 
-from penguin_tui.learn.compare.contenders import Contender, target_unit
+from penguin_tui.learn.compare.contenders import Contender
 from penguin_tui.learn.compare.probes import probes_for
 from penguin_tui.learn.encode import input_count
 from penguin_tui.learn.splits import Plan
@@ -22,7 +22,6 @@ def expected_seconds(contender: Contender, plan: Plan, rows: int | None = None) 
         tested=rows / folds,
         inputs=min(input_count(data), contender.width or math.inf),
         classes=len(data.labels),
-        target_unit=target_unit(data),
         params=contender.learner.params,
     )
     return folds * len(contender.seeds(plan)) * (1e-3 + contender.learner.model.cost(work))

@@ -15,7 +15,7 @@ from penguin_tui.learn.compare.contenders import Contender
 from penguin_tui.learn.compare.costs import expected_seconds
 from penguin_tui.learn.compare.probes import telling_order
 from penguin_tui.learn.dataset import sample_of
-from penguin_tui.learn.fit import Fit, Fold, HeldOut, fit_fold, fold_of, mean_of
+from penguin_tui.learn.fit import Fit, Fold, HeldOut, fit_fold, fold_of, over_rounds
 from penguin_tui.learn.splits import Plan
 from penguin_tui.learn.splitters import Split
 from penguin_tui.results.compare import Failure
@@ -118,6 +118,6 @@ def _outcome(contender: Contender, rounds: list[list[Fit | FitError]]) -> Entry 
     first = held_out[0]
     if not np.isfinite(first.forecast).all():
         return Failure(contender.name, "it gave no finite prediction")
-    score = mean_of([one.round for one in held_out]).scores.test
+    score = over_rounds([one.round for one in held_out]).scores.test
     seconds = sum(fit.seconds for one in held_out for fit in one.fits)
     return Entry(contender, score, first.losses, first.forecast, seconds)

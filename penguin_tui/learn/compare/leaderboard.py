@@ -58,7 +58,7 @@ class Leaderboard:
         return RankedModel(
             request=entry.contender.request,
             score=entry.score,
-            interval=stats.interval(entry.score, plan.actual, entry.losses),
+            interval=plan.interval(entry.score, entry.losses),
             loss=loss,
             loss_error=error if self.loss_metric is LOG_LOSS else error / (2 * loss or 1),
             tied=not stats.is_worse(entry.losses, self.ranked[0].losses, plan.units),

@@ -65,7 +65,7 @@ def run_leaderboard(
 
 def _with_folds(data: Dataset, request: CompareRequest) -> CompareRequest:
     """Folds even where none were asked for, since every row is needed as a test row."""
-    if request.cv or request.group:
+    if request.cv or request.has_groups:
         return request
     most = len(data) // (1 if data.labels else 2) - bool(request.time)
     if most < 2:

@@ -26,9 +26,9 @@ def leaderboard_view(board: Leaderboard) -> View:
     rows: list[tuple[Cell, ...]] = []
     for one, entry in zip(ranking, board.ranked, strict=True):
         low, high = one.interval
-        spread = (
-            f"{100 * low:.1f}–{100 * high:.1f}" if metric.is_share else f"{low:z.2f} to {high:z.2f}"
-        )
+        spread = metric.range_text(low, high)
+        if metric.is_share:
+            spread = f"{100 * low:.1f}–{100 * high:.1f}"
         name = ("* " if one.tied else "  ") + _name(entry)
         rows.append((name, one.score, one.loss, spread, one.loss_error, one.seconds))
     spec = board.loss_metric.spec
@@ -97,6 +97,8 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     shown, best = board.plan.data.metric.spec, board.ranked[0]
     probe = max(evidence.probes, key=lambda one: one.score, default=None)
     reach, signed = ceiling.reach, f"+z{shown}"
+    has_pattern = ceiling.verdict != "no pattern"
+    bounded = evidence.complete and has_pattern
     steps = (
         ("baseline", board.entries[0].score, shown),
         ("best model", best.score, shown),
@@ -106,9 +108,9 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
         ("the same without twins", ceiling.without_twins, shown),
         ("sampling error, down", reach.low - reach.score, signed),
         ("sampling error, up", reach.high - reach.score, signed),
-        ("unseen gain", ceiling.unseen if evidence.complete else None, signed),
+        ("unseen gain", ceiling.unseen if bounded else None, signed),
         ("ceiling, low", ceiling.low, shown),
-        ("ceiling, high", ceiling.high, shown),
+        ("ceiling, high", ceiling.high if has_pattern else None, shown),
     )
     rows = tuple(
         (name, format(value, spec).rjust(8)) for name, value, spec in steps if value is not None
@@ -123,6 +125,8 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
         if evidence.complete
         else "Some models had no time to run, so the ceiling has no upper end; raise the budget."
     ]
+    if not has_pattern:
+        reasons = ["Nothing beats the baseline. There may be no pattern, or one too hard to find."]
     if probe and stats.is_worse(best.losses, probe.losses, board.plan.units):
         reasons.append(
             f"A probe that sees only {words.count(probe.contender.width or 0, 'column')} does "
@@ -132,7 +136,7 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     return view(
         "Ceiling",
         [
-            Grid("", header, rows, strong=frozenset({len(rows) - 2, len(rows) - 1})),
+            Grid("", header, rows, strong=frozenset(range(len(rows) - 1 - has_pattern, len(rows)))),
             Prose(tuple(reasons)),
             Prose((caveat,), "quiet"),
         ],

@@ -16,6 +16,7 @@ from penguin_tui import words
 from penguin_tui.data.steps import step_from_json
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import ReadError, WriteError
+from penguin_tui.learn.learner import core_of
 from penguin_tui.learn.saved.predictor import Predictor, predictor_for
 from penguin_tui.learn.saved.trust import trusted_types, untrusted_in
 from penguin_tui.learn.sklearn_hooks import has_sound_trees
@@ -82,7 +83,7 @@ def _load(file: BinaryIO) -> tuple[Predictor, list[str]]:
         raise ReadError("penguin-tui did not save it; use a file from --save")
     if stored["format"] > FORMAT:
         raise ReadError(f"it has the newer format {stored['format']}; upgrade penguin-tui")
-    if not has_sound_trees(stored["pipeline"][-1]):
+    if not has_sound_trees(core_of(stored["pipeline"][-1]).estimator):
         raise ReadError(f"its trees are damaged; {_AGAIN}")
     columns = tuple(map(_column_from_json, stored["columns"]))
     predictor = Predictor(

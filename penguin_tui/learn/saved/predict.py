@@ -67,7 +67,7 @@ def _row_notes(predictor: Predictor, inputs: pd.DataFrame) -> list[str]:
     notes, gaps = [], inputs.isna()
     if filled := int(gaps.any(axis=1).sum()):
         rows = words.count(filled, "row")
-        notes.append(f"Gaps in {rows} are filled with the training median or commonest value.")
+        notes.append(f"Gaps in {rows} are treated as they were in training.")
     if empty := int(gaps.all(axis=1).sum()):
         rows = words.count(empty, "row")
         notes.append(f"Every feature is missing in {rows}, where the prediction is only a guess.")

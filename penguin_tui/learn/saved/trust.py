@@ -13,6 +13,7 @@ _SHARED_BY_MODULE = {
     "numpy.random._generator": "Generator",
     "sklearn.cluster._kmeans": "KMeans",
     "sklearn.compose._column_transformer": "ColumnTransformer",
+    "sklearn.compose._target": "TransformedTargetRegressor",
     "sklearn.pipeline": "Pipeline",
 }
 

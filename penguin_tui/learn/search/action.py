@@ -15,6 +15,7 @@ from penguin_tui.learn.encode import dataset_notes
 from penguin_tui.learn.figures import sampled_title, view
 from penguin_tui.learn.fit import Fold, cross_validate
 from penguin_tui.learn.learner import learner_for
+from penguin_tui.learn.perfection import leaks
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.learn.search import aicc
 from penguin_tui.learn.search.subsets import (
@@ -70,7 +71,7 @@ class _Search:
 def report(
     run_rows: RunRows, request: SearchRequest, display: Display, on_progress: OnProgress
 ) -> SearchReport:
-    folds = request.cv or (None if request.group else DEFAULT_FOLDS)
+    folds = request.cv or (None if request.has_groups else DEFAULT_FOLDS)
     searched = replace(request, cv=folds, test_file=None)
     scheme_of(searched)
     learner = learner_for(searched)
@@ -80,7 +81,9 @@ def report(
     exhaustive = sizes.count() <= min(limit, _MOST_LOSSES // len(data))
     training = searched.for_training()
     if request.test_file is not None:
-        training = request.for_training(cv=None, repeats=None, group=None, time=None)
+        training = request.for_training(
+            cv=None, repeats=None, group=None, group_copies=False, time=None
+        )
     search = _Search(training, scorer_for(data, searched, learner, on_progress), sizes, exhaustive)
     trials = _run(search, on_progress)
     if exhaustive:
@@ -209,11 +212,11 @@ def _grid(search: _Search, shown: list[RankedFeatures], tried: int) -> Grid:
 
 
 def _checks(search: _Search, best: Trial, honest_score: float) -> tuple[str, ...]:
-    found, data, plan = [], search.data, search.plan
+    found, plan = [], search.plan
     known = not math.isnan(honest_score)
-    if known and stats.interval(honest_score, plan.actual, best.losses)[0] <= best.baseline:
+    if known and plan.interval(honest_score, best.losses)[0] <= best.baseline:
         found.append("Allowing for the pick, the best subset is no better than the baseline.")
-    found += checks.giveaways(data)
+    found += leaks(plan, search.scorer.learner, best.score, best.baseline)
     if (twins := checks.twinned(plan)) is not None:
         rows = words.count(int(twins.sum()), "test row has", "test rows have")
         found.append(f"{rows} a twin in the training rows, which flatters every score here.")

@@ -15,7 +15,7 @@ from penguin_tui.errors import SettingError
 from penguin_tui.jobs.parallel import ordered_map
 from penguin_tui.learn.dataset import Dataset
 from penguin_tui.learn.features import NumberFeature
-from penguin_tui.learn.fit import Fold, cross_validate, fold_of, mean_of
+from penguin_tui.learn.fit import Fold, cross_validate, fold_of, over_rounds
 from penguin_tui.learn.learner import Learner
 from penguin_tui.learn.search.aicc import aicc_for
 from penguin_tui.learn.splits import Plan, plan_for
@@ -119,7 +119,7 @@ class SubsetScorer:
             aicc = self.aicc(subset) if self.aicc else math.nan
         except SettingError as error:
             return str(error)
-        (score, _, baseline), _, converged = mean_of(rounds)
+        (score, _, baseline), _, converged, _ = over_rounds(rounds)
         return Trial(subset, score, baseline, losses / len(rounds), aicc, converged)
 
 

@@ -1,21 +1,16 @@
 """Train one model and report on it."""
 
 import numpy as np
-import pandas as pd
 
 from penguin_tui.data.formats.unpack import file_digest
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
-from penguin_tui.learn.dataset import digest, prepare_for
 from penguin_tui.learn.encode import dataset_notes
 from penguin_tui.learn.figures import label_values
-from penguin_tui.learn.learner import learner_for
-from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.rows import RunRows
-from penguin_tui.learn.splits import plan_for, scheme_of
 from penguin_tui.learn.train import curves, overview, regions, rules, scores, weights
 from penguin_tui.learn.train.checks import checks_of
-from penguin_tui.learn.train.evaluate import Evaluation, evaluate
+from penguin_tui.learn.train.evaluate import Evaluation, evaluation_of
 from penguin_tui.results.figures import Classes, Floats
 from penguin_tui.results.report import OnProgress, Outcomes
 from penguin_tui.results.scores import AVERAGE_PRECISION, ROC_AUC, Metric
@@ -49,7 +44,7 @@ def report(
         trained[split.train] = True
     return TrainReport(
         views=tuple(view for view in views if view is not None),
-        checks=tuple(checks_of(evaluation)),
+        checks=tuple(checks_of(request, evaluation)),
         notes=dataset_notes(data),
         outcomes=_outcomes(evaluation, run_rows.test),
         request=request,
@@ -69,24 +64,6 @@ def report(
     )
 
 
-def evaluation_of(
-    run_rows: RunRows, request: TrainRequest, on_progress: OnProgress, reuse: bool = False
-) -> Evaluation:
-    """The fitted models. With `reuse`, those of the last run serve if it was the same."""
-    scheme_of(request)
-    learner = learner_for(request)
-    data = prepare_for(run_rows, request)
-    # A test file may have changed since the last run; the table cannot have.
-    outside = map(pd.util.hash_array, (*data.values(data.outside), data.y[data.outside]))
-    return remembered(
-        run_rows.subset.table,
-        "evaluation",
-        (request, digest(data.positions, *outside), data.labels),
-        lambda: evaluate(plan_for(data, request), learner, on_progress),
-        reuse,
-    )
-
-
 def _other_measures(evaluation: Evaluation) -> dict[Metric, float]:
     found = scores.measures(evaluation, evaluation.predicted, evaluation.held_out.probabilities)
     del found[evaluation.data.metric]
@@ -101,6 +78,7 @@ def _class_counts(table: Table, evaluation: Evaluation) -> ClassCounts:
     return ClassCounts(
         labels=label_values(table, data.target, data.labels),
         confusion=evaluation.confusion,
+        positive=evaluation.positive,
         baseline_answer=answers.pop() if len(answers) == 1 else None,
         baseline_right=int(np.count_nonzero(held_out.baseline == held_out.actual)),
     )

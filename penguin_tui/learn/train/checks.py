@@ -1,25 +1,38 @@
 """Reasons to doubt a trained model's score: one sentence each, and only when it applies."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.learn import metrics
-from penguin_tui.learn.checks import NOT_CONVERGED, giveaways, twinned
+from penguin_tui.errors import FitError
+from penguin_tui.learn import metrics, stats
+from penguin_tui.learn.checks import NOT_CONVERGED, twinned
+from penguin_tui.learn.dataset import Targets, sample_of
+from penguin_tui.learn.fit import cross_validate, fold_of
+from penguin_tui.learn.learner import learner_for
+from penguin_tui.learn.perfection import leaks
+from penguin_tui.learn.splitters import Split
 from penguin_tui.learn.train.evaluate import Evaluation
 from penguin_tui.results.figures import Mask
 from penguin_tui.results.train import precision_recall
 from penguin_tui.spec.models import BASELINE
+from penguin_tui.spec.options import spell_pair
+from penguin_tui.spec.requests import TrainRequest
 
 _WIDE_GAP = 0.1
-_UNBALANCED = 4
+_WORTH_A_CHANGE = 0.02
+_MOST_FOLDS, _FEWEST_ROWS, _MOST_ROWS = 5, 10, 20_000
+_UNBALANCED, _FLATTERY = 4, 0.03
 
 
-def checks_of(evaluation: Evaluation) -> Iterator[str]:
+def checks_of(request: TrainRequest, evaluation: Evaluation) -> Iterator[str]:
+    score, _, baseline = evaluation.mean.scores
     yield from _against_baseline(evaluation)
-    yield from _overfitting(evaluation)
-    yield from giveaways(evaluation.data)
+    yield from leaks(evaluation.plan, evaluation.learner, score, baseline)
+    yield from _overfitting(request, evaluation)
     yield from _twins(evaluation)
     if evaluation.data.labels:
         rare = _too_rare(evaluation)
@@ -31,24 +44,64 @@ def checks_of(evaluation: Evaluation) -> Iterator[str]:
 
 
 def _against_baseline(evaluation: Evaluation) -> Iterator[str]:
-    mean, text = evaluation.mean.scores, evaluation.data.metric.text
-    if evaluation.learner.model is BASELINE or evaluation.interval[0] > mean.baseline:
-        return
-    scores = f"{text(mean.test)} against {text(mean.baseline)}"
-    luck = ", which luck could explain" if mean.test > mean.baseline else ""
-    yield f"The model is no better than the baseline: {scores}{luck}."
-
-
-def _overfitting(evaluation: Evaluation) -> Iterator[str]:
-    mean, text = evaluation.mean.scores, evaluation.data.metric.text
+    (test, _, baseline), text = evaluation.mean.scores, evaluation.data.metric.text
     if evaluation.learner.model is BASELINE:
         return
-    if mean.train - mean.test > _WIDE_GAP and mean.train > evaluation.interval[1]:
+    rivals = [("the baseline", evaluation.held_out.baseline, baseline)]
+    if evaluation.data.labels and evaluation.plan.units is not None:
+        # Later rows or other groups may favour another class, which makes the baseline easy.
+        commonest, actual = metrics.baseline_answer(evaluation.actual), evaluation.actual
+        name = f'the baseline of always "{evaluation.data.labels[commonest].name}"'
+        rivals.append((name, commonest, metrics.score(actual, commonest)))
+    for name, answers, score in rivals:
+        if not _beats(evaluation, answers, score):
+            luck = ", which luck could explain" if test > score else ""
+            yield f"The model is no better than {name}: {text(test)} against {text(score)}{luck}."
+            return
+
+
+def _beats(evaluation: Evaluation, answers: Targets, score: float) -> bool:
+    if evaluation.interval[0] > score:
+        return True
+    # A hard group lowers both scores, which widens the interval but leaves the gap as it is.
+    losses, units = metrics.losses(evaluation.actual, answers), evaluation.plan.units
+    return units is not None and stats.is_worse(losses, evaluation.held_out.losses, units)
+
+
+def _overfitting(request: TrainRequest, evaluation: Evaluation) -> Iterator[str]:
+    """A gap between train and test is only a fault if a simpler model does better on the test."""
+    mean, text = evaluation.mean.scores, evaluation.data.metric.text
+    if mean.train - mean.test <= _WIDE_GAP or mean.train <= evaluation.interval[1]:
+        return
+    gains = {}
+    for params in evaluation.learner.model.simpler:
+        simpler = replace(request, params=tuple(sorted({**dict(request.params), **params}.items())))
+        if simpler != request:
+            with suppress(FitError):
+                gains[" ".join(map(spell_pair, params.items()))] = _gain(evaluation, simpler)
+    best = max(gains, key=gains.__getitem__, default=None)
+    if best and gains[best] >= max(_WORTH_A_CHANGE, mean.baseline - mean.test):
+        better = text(min(mean.test + gains[best], 1))
         yield (
-            f"A large gap between train ({text(mean.train)}) and test "
-            f"({text(mean.test)}): the model overfits, "
-            "so try a simpler one."
+            f"The model overfits: train {text(mean.train)}, test {text(mean.test)}. "
+            f"With {best} it scores about {better}."
         )
+
+
+def _gain(evaluation: Evaluation, other: TrainRequest) -> float:
+    """What another model gains on the same test rows, or 0 if that is within its standard error."""
+    data, learner, folds, own = evaluation.data, learner_for(other), [], []
+    for split, fit in zip(
+        evaluation.plan.first[:_MOST_FOLDS], evaluation.held_out.fits, strict=False
+    ):
+        train, test = (sample_of(len(rows), _MOST_ROWS) for rows in split)
+        folds.append(
+            fold_of(data, Split(split.train[train], split.test[test]), learner.model.scaled)
+        )
+        own.append(metrics.losses(fit.actual[test], fit.predicted[test]))
+    gains = np.concatenate(own) - cross_validate(learner, folds).losses
+    is_real = len(gains) >= _FEWEST_ROWS and gains.mean() > stats.standard_error(gains, None)
+    return float(gains.mean() / metrics.loss_unit(evaluation.actual)) if is_real else 0.0
 
 
 def _twins(evaluation: Evaluation) -> Iterator[str]:
@@ -60,8 +113,9 @@ def _twins(evaluation: Evaluation) -> Iterator[str]:
     if len(actual) < 2:
         yield f"{start}, which leaves too few to score without them."
         return
-    score = evaluation.data.metric.text(metrics.score(actual, predicted))
-    yield f"{start}; on the other {len(actual):,} the score is {score}."
+    if (score := metrics.score(actual, predicted)) < evaluation.mean.scores.test - _WORTH_A_CHANGE:
+        text = evaluation.data.metric.text(score)
+        yield f"{start}; on the other {len(actual):,} the score is {text}."
 
 
 def _too_rare(evaluation: Evaluation) -> Mask:
@@ -96,6 +150,8 @@ def _unbalanced(evaluation: Evaluation, rare: Mask) -> Iterator[str]:
     if rare.all() or counts.max() < _UNBALANCED * counts[~rare].min():
         return
     balanced = np.nanmean(precision_recall(evaluation.confusion)[1])
+    if balanced > evaluation.mean.scores.test - _FLATTERY:
+        return
     yield (
         f'The target is unbalanced, with {counts.max() / len(data):.0%} of rows "'
         f'{data.labels[counts.argmax()].name}"; balanced accuracy is {balanced:.1%}.'

@@ -11,7 +11,7 @@ from penguin_tui.errors import SettingError
 from penguin_tui.jobs.parallel import map_all
 from penguin_tui.learn.dataset import Dataset, sample_of
 from penguin_tui.learn.figures import costly_view
-from penguin_tui.learn.fit import Fold, Round, cross_validate, fold_of, mean_of
+from penguin_tui.learn.fit import Fold, Round, cross_validate, fold_of, over_rounds
 from penguin_tui.learn.learner import Learner, learner_for
 from penguin_tui.learn.splitters import Split
 from penguin_tui.learn.train.evaluate import Evaluation, score_rounds
@@ -31,7 +31,7 @@ Pair = tuple[float, float]
 
 def splits(display: Display, evaluation: Evaluation, on_progress: OnProgress) -> View | None:
     plan, rounds = evaluation.plan, evaluation.rounds
-    if plan.validation.is_single and not plan.is_random:
+    if (plan.validation.is_single and not plan.is_random) or not has_fold_scores(evaluation):
         return None
 
     def figures() -> list[Figure]:
@@ -39,7 +39,9 @@ def splits(display: Display, evaluation: Evaluation, on_progress: OnProgress) ->
         if plan.validation.is_single:
             total = _MORE_BIG_SPLITS if plan.data.is_big else _MORE_SPLITS
             seeds = range(plan.seeds.stop, plan.seeds.start + total)
-            mean = mean_of([*rounds, *score_rounds(plan, evaluation.learner, seeds, on_progress)])
+            mean = over_rounds(
+                [*rounds, *score_rounds(plan, evaluation.learner, seeds, on_progress)]
+            )
         low, middle, high = (
             plan.data.metric.text(float(summarise(mean.fold_scores)))
             for summarise in (np.nanmin, np.nanmean, np.nanmax)
@@ -54,6 +56,11 @@ def splits(display: Display, evaluation: Evaluation, on_progress: OnProgress) ->
         "The same model, trained and tested on different rows. "
         "A difference between two models that is smaller than this spread may be luck.",
     )
+
+
+def has_fold_scores(evaluation: Evaluation) -> bool:
+    """A fold of one row has no R²."""
+    return not np.isnan(evaluation.mean.fold_scores).all()
 
 
 def distribution(evaluation: Evaluation, mean: Round) -> Histogram:

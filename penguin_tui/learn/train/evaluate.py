@@ -5,18 +5,30 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from penguin_tui.jobs.parallel import map_all
-from penguin_tui.learn import metrics, stats
-from penguin_tui.learn.dataset import Dataset, Targets
+from penguin_tui.learn import metrics
+from penguin_tui.learn.dataset import Dataset, Targets, digest, prepare_for
 from penguin_tui.learn.encode import Encoder
-from penguin_tui.learn.fit import Fit, HeldOut, Round, cross_validate, fit_fold, fold_of, mean_of
-from penguin_tui.learn.learner import Estimator, Learner
-from penguin_tui.learn.splits import Plan
+from penguin_tui.learn.fit import (
+    Fit,
+    HeldOut,
+    Round,
+    cross_validate,
+    fit_fold,
+    fold_of,
+    over_rounds,
+)
+from penguin_tui.learn.learner import Estimator, Learner, learner_for
+from penguin_tui.learn.memory import remembered
+from penguin_tui.learn.rows import RunRows
+from penguin_tui.learn.splits import Plan, plan_for, scheme_of
 from penguin_tui.learn.splitters import Split
 from penguin_tui.results.figures import Ints, Mask
 from penguin_tui.results.report import OnProgress
 from penguin_tui.results.scores import Interval
+from penguin_tui.spec.requests import TrainRequest
 
 _KEPT_MODELS = 5
 
@@ -63,11 +75,11 @@ class Evaluation:
 
     @cached_property
     def mean(self) -> Round:
-        return mean_of(self.rounds)
+        return over_rounds(self.rounds)
 
     @cached_property
     def interval(self) -> Interval:
-        return stats.interval(self.mean.scores.test, self.actual, self.held_out.losses)
+        return self.plan.interval(self.mean.scores.test, self.held_out.losses)
 
     @cached_property
     def confusion(self) -> Ints:
@@ -75,13 +87,23 @@ class Evaluation:
         return metrics.cross_table(self.actual, self.predicted, (size, size))
 
     @cached_property
+    def positive(self) -> int | None:
+        """Of two classes, the one sought: the rarer, or the second of two that are level."""
+        if len(self.data.labels) != 2:
+            return None
+        first, second = np.bincount(self.data.y)
+        return int(second <= first)
+
+    @cached_property
     def thresholds(self) -> metrics.Thresholds | None:
         """The curves of a target with two classes, when both were tested."""
         probabilities, margins = self.held_out.probabilities, self.held_out.margins
-        leaning = margins if probabilities is None else probabilities
-        if len(self.data.labels) != 2 or leaning is None or not np.ptp(self.actual):
+        leaning, sought = margins if probabilities is None else probabilities, self.positive
+        if sought is None or leaning is None or not np.ptp(self.actual):
             return None
-        return metrics.thresholds(self.actual, leaning[:, 1])
+        if probabilities is None:
+            leaning = leaning - leaning[:, ::-1]
+        return metrics.thresholds(self.actual == sought, leaning[:, sought])
 
     @property
     def linked(self) -> Ints:
@@ -126,3 +148,21 @@ def _fit_split(
     fit, estimator = fit_fold(learner, fold, score_train=True, classes=len(data.labels))
     kept = number < (1 if data.is_big else _KEPT_MODELS)
     return fit, FittedModel(split, fold.encoder, estimator) if kept else None
+
+
+def evaluation_of(
+    run_rows: RunRows, request: TrainRequest, on_progress: OnProgress, reuse: bool = False
+) -> Evaluation:
+    """The fitted models. With `reuse`, those of the last run serve if it was the same."""
+    scheme_of(request)
+    learner = learner_for(request)
+    data = prepare_for(run_rows, request)
+    # A test file may have changed since the last run; the table cannot have.
+    outside = map(pd.util.hash_array, (*data.values(data.outside), data.y[data.outside]))
+    return remembered(
+        run_rows.subset.table,
+        "evaluation",
+        (request, digest(data.positions, *outside), data.labels),
+        lambda: evaluate(plan_for(data, request), learner, on_progress),
+        reuse,
+    )

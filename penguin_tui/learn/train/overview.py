@@ -10,7 +10,7 @@ from penguin_tui.learn.figures import (
     sampled_title,
     view,
 )
-from penguin_tui.learn.train.curves import distribution
+from penguin_tui.learn.train.curves import distribution, has_fold_scores
 from penguin_tui.learn.train.evaluate import Evaluation
 from penguin_tui.learn.train.scores import measures_grid
 from penguin_tui.results.figures import Matrix, Plot, Prose, Scatter
@@ -26,7 +26,7 @@ def overview(table: Table, evaluation: Evaluation) -> View:
     else:
         numbers = None
         help = "R² is 1 for perfect predictions and about 0 for always answering with the mean. "
-    if len(evaluation.plan.seeds) > 1:
+    if len(evaluation.plan.seeds) > 1 and has_fold_scores(evaluation):
         plot = distribution(evaluation, evaluation.mean)
         help += "The bars show how much the score depends on the luck of the split."
     elif evaluation.data.labels:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from penguin_tui.learn.figures import view
-from penguin_tui.learn.learner import Estimator
+from penguin_tui.learn.learner import Estimator, core_of
 from penguin_tui.learn.train.evaluate import Evaluation
 from penguin_tui.results.figures import Cell, Grid, Ints, Prose, Rows
 from penguin_tui.results.report import View
@@ -19,6 +19,7 @@ def rules(evaluation: Evaluation) -> View | None:
     if evaluation.learner.model.explanation != "rules":
         return None
     data, (split, encoder, estimator) = evaluation.data, evaluation.models[0]
+    estimator, origin, unit = core_of(estimator)
     tree, depth = estimator.tree_, _depth_shown(estimator.tree_)
     rows = np.sort(np.concatenate(split))
     is_test = np.zeros(len(data), dtype=bool)
@@ -34,7 +35,7 @@ def rules(evaluation: Evaluation) -> View | None:
         is_last = is_leaf or len(path) == depth
         if path or is_leaf:
             trained = y[here[~is_test[here]]]
-            answer: Cell = float(tree.value[node, 0, 0])
+            answer: Cell = origin + unit * float(tree.value[node, 0, 0])
             fit = float(trained.std())
             if data.labels:
                 code = estimator.classes_[tree.value[node, 0].argmax()]

@@ -111,28 +111,29 @@ def _confusion_sentences(evaluation: Evaluation) -> tuple[str, ...]:
 
 
 def thresholds(evaluation: Evaluation) -> View | None:
-    if evaluation.thresholds is None:
+    if evaluation.thresholds is None or evaluation.positive is None:
         return None
-    labels, actual = evaluation.data.labels, evaluation.actual
+    name = evaluation.data.labels[evaluation.positive].name
+    share = (evaluation.actual == evaluation.positive).mean()
     false_alarms, found, precision, recall, area, average = evaluation.thresholds
     ends = np.array([0.0, 1.0])
     roc = Curves(
         f"ROC, area {area:.3f}",
         "false positive rate",
         "recall",
-        (_line(labels[1].name, false_alarms, found), Series("chance", ends, ends, "guide")),
+        (_line(name, false_alarms, found), Series("chance", ends, ends, "guide")),
     )
-    chance = Series("chance", ends, np.full(2, actual.mean()), "guide")
+    chance = Series("chance", ends, np.full(2, share), "guide")
     precise = Curves(
         f"Precision, average {average:.3f}",
         "recall",
         "precision",
-        (_line(labels[1].name, recall[::-1], precision[::-1]), chance),
+        (_line(name, recall[::-1], precision[::-1]), chance),
     )
     return view(
         "Curves",
         [roc, precise],
-        f'Each point is one threshold for answering "{labels[1].name}". '
+        f'Each point is one threshold for answering "{name}". '
         "The further a curve stands above chance, the better the model ranks the rows.",
     )
 

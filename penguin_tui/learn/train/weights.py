@@ -8,7 +8,7 @@ from penguin_tui.jobs.parallel import map_all
 from penguin_tui.learn import metrics
 from penguin_tui.learn.dataset import Targets, sample_of
 from penguin_tui.learn.figures import costly_view, sampled_title, view
-from penguin_tui.learn.learner import Learner
+from penguin_tui.learn.learner import Learner, core_of
 from penguin_tui.learn.train.evaluate import Evaluation, FittedModel
 from penguin_tui.results.figures import Bar, Cell, Figure, Floats, Grid, Prose
 from penguin_tui.results.report import OnProgress, View
@@ -24,14 +24,17 @@ _MOST_SHUFFLED_CELLS = 250_000
 
 def weights(evaluation: Evaluation) -> View | None:
     labels, (_, encoder, estimator) = evaluation.data.labels, evaluation.models[0]
+    estimator, _, target_unit = core_of(estimator)
     model, classes = evaluation.learner.model, len(estimator.classes_) if labels else 2
     by_class = model.explanation == "weights" or (
         model.explanation == "weights of pairs" and classes == 2
     )
     if not by_class or classes < 2 or not hasattr(estimator, "coef_"):
         return None
-    coefficients = np.atleast_2d(estimator.coef_)
+    coefficients = np.atleast_2d(estimator.coef_) * target_unit
     names, units = [one.name for one in encoder.inputs], [one.unit for one in encoder.inputs]
+    if not model.scaled:
+        coefficients = coefficients / units
     sizes = np.nan_to_num(np.abs(coefficients).max(axis=0))
     order = np.argsort(-sizes if model.scaled else 0 * sizes, kind="stable")[:_MOST_LINES]
     rows: list[tuple[Cell, ...]]

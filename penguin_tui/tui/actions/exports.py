@@ -52,6 +52,8 @@ def _ask_path(
     def begin(path: Path) -> None:
         exports.begin(path)
         if needs_run:
+            if not workspace.live:
+                runs.start(workspace.request)
             runs.when_finished(Waiter(partial(write, path), partial(exports.fail, path)))
         else:
             write(path, None)
@@ -95,15 +97,15 @@ def _write_model(
 
     def write(path: Path, report: Report | None) -> None:
         try:
-            request = report.one_model() if report else question.request
+            assert report is not None
+            request = report.one_model()
             files.check_test_file(report)
         except PenguinError as error:
             exports.fail(path, str(error))
         else:
             exports.write_from_worker(path, function, Question(question.subset, request))
 
-    needs_run = workspace.live or not isinstance(question.request, TrainRequest | ClusterRequest)
-    _ask_path(workspace, overlay, runs, exports, what, (suffix,), needs_run, write)
+    _ask_path(workspace, overlay, runs, exports, what, (suffix,), True, write)
 
 
 @command(_GROUP, "Write a plain scikit-learn script", "S")

@@ -6,8 +6,10 @@ from typing import Any
 
 from penguin_tui import words
 from penguin_tui.data.requests import starting_settings
-from penguin_tui.data.roles import features_of, natural_task, task_of
+from penguin_tui.data.roles import features_of, task_of
 from penguin_tui.data.table import Table
+from penguin_tui.data.tasks import natural_task
+from penguin_tui.results.ties import Tie
 from penguin_tui.spec.models import MODELS, PLAINEST, Setting, Value
 from penguin_tui.spec.options import METHODS, QUESTION
 from penguin_tui.spec.parsing import parse_param
@@ -73,7 +75,7 @@ def features_field(table: Table, request: Request) -> Field:
     )
 
 
-def fields_of(table: Table, settings: Settings, action: str) -> list[Field]:
+def fields_of(table: Table, settings: Settings, action: str, tie: Tie | None = None) -> list[Field]:
     request = settings.request(action)
     features, methods = features_field(table, request), option_fields(table, request, METHODS)
     middle = [features, *methods.values()]
@@ -90,7 +92,7 @@ def fields_of(table: Table, settings: Settings, action: str) -> list[Field]:
             features,
             *([] if isinstance(request, CompareRequest) else _model_fields(table, request)),
             *methods.values(),
-            *validation_fields(table, request),
+            *validation_fields(table, request, tie),
         ]
     last = option_fields(table, request, QUESTION).values()
     return [_task_field(table, settings, action), *middle, *last]

@@ -15,7 +15,8 @@ class ModelPane(Pane):
         self._known: tuple[object, list[Field]] = None, []
 
     def fields(self, workspace: Workspace) -> list[Field]:
-        key = workspace.table, workspace.settings, workspace.action
+        tie = workspace.report.tie if workspace.report and not workspace.error else None
+        key = workspace.table, workspace.settings, workspace.action, tie
         if self._known[0] != key:
             self._known = key, fields_of(*key)
         return self._known[1]

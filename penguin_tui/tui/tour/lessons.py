@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import TypeVar
 
 from penguin_tui import words
-from penguin_tui.data.roles import features_of, natural_task
+from penguin_tui.data.roles import features_of
 from penguin_tui.data.steps import Filter, filters_in
+from penguin_tui.data.tasks import natural_task
 from penguin_tui.errors import SettingError
 from penguin_tui.render.lines import Line, clip, fit, span, wrap
 from penguin_tui.render.look import Look
@@ -18,12 +18,16 @@ from penguin_tui.results.train import Scores, TrainReport
 from penguin_tui.spec.requests import TrainRequest
 from penguin_tui.tui.state.stored import Choices
 from penguin_tui.tui.state.workspace import PaneName, Workspace
+from penguin_tui.tui.tour.depths import Fall, fall_in, noisy_question
 from penguin_tui.tui.tour.lopsided import lopsided_filter
 
 TOUR_LINES = 5
 AnyReport = TypeVar("AnyReport", bound=Report)
 _NEXT = "Press . to go on."
-_CLEAR_GAP = 0.03
+_DEEPER = "Press + to go deeper, one step at a time."
+_THE_END = "That was a whole project: e exports a result, and o opens a file of your own."
+_FINISH = "Press . to finish."
+_DEEP, _DEEPEST = 8, 20
 
 
 @dataclass(frozen=True)
@@ -49,17 +53,26 @@ class Tour:
         self.classifies = natural_task(self.table, given.target) == "classification"
         self.scores: dict[tuple[int, int], Scores] = {}
         """The score of each (split, depth) that the user has tried."""
+        self.noisy = noisy_question(self.table, self.base)
+        self.reports: dict[TrainRequest, dict[int, TrainReport]] = {}
+        """For each question, the report of each depth."""
         self.index = 0
         lopsided = lopsided_filter(self.table, self.base) if self.classifies else None
         self.lessons = [
             Lesson("The question", self._question, lambda: self._tree(0), "data"),
             Lesson("A first look", self._look, lambda: self._tree(0)),
             Lesson("The split and the baseline", self._baseline, lambda: self._tree(0)),
-            Lesson("A model, and overfitting", self._depths, lambda: self._tree(0), live=True),
+            Lesson("A model", self._depths, lambda: self._tree(0), live=True),
             Lesson(
                 "The mistakes", self._mistakes, lambda: self._tree(self._rivals()[0]), live=True
             ),
             Lesson("Luck", self._luck, lambda: self._tree(self._rivals()[0]), live=True),
+            Lesson(
+                "Overfitting",
+                self._overfitting,
+                lambda: self.noisy.with_param("max_depth", 3),
+                live=True,
+            ),
             Lesson(
                 "A high score can be a poor one",
                 self._lopsided,
@@ -86,13 +99,13 @@ class Tour:
     def observe(self, workspace: Workspace) -> None:
         report, request = _current(workspace, TrainReport), workspace.settings.train
         depth = dict(request.params).get("max_depth")
-        if (
-            report
-            and isinstance(depth, int)
-            and workspace.subset.steps == self.before.steps
-            and request == replace(self._tree(depth), seed=request.seed)
-        ):
+        if not report or not isinstance(depth, int) or workspace.subset.steps != self.before.steps:
+            return
+        if request == replace(self._tree(depth), seed=request.seed):
             self.scores[request.seed, depth] = report.scores
+        if request.params == (("max_depth", depth),):
+            question = replace(request, params=())
+            self.reports.setdefault(question, {})[depth] = replace(report, views=(), outcomes=None)
 
     def _tree(self, depth: int) -> TrainRequest:
         return self.base.with_param("max_depth", depth)
@@ -138,24 +151,42 @@ class Tour:
             _NEXT,
         )
 
+    def _by_depth(self, question: TrainRequest) -> tuple[str, Fall | None, int]:
+        """The scores so far as a sentence, any fall in them, and the greatest depth tried."""
+        reports = self.reports.get(question, {})
+        listed = [
+            f"{depth}: {one.metric.number(one.scores.test)}"
+            for depth, one in sorted(reports.items())
+        ]
+        text = f"Test score by depth, {', '.join(listed[-4:])}." if listed else ""
+        fall = fall_in(reports)
+        if fall and fall.is_real:
+            best, last = reports[fall.best], reports[fall.depth]
+            text = (
+                f"From depth {fall.best} to {fall.depth} the train score rose to "
+                f"{last.metric.number(last.scores.train)}, but the test score fell from "
+                f"{last.metric.number(best.scores.test)} to {last.metric.number(last.scores.test)}. "
+                "That is overfitting: the tree has begun to memorise."
+            )
+        return text, fall, max(reports, default=0)
+
     def _depths(self, workspace: Workspace) -> tuple[str, str]:
-        tried = sorted((depth, s) for (seed, depth), s in self.scores.items() if seed == 1)
-        listed = ", ".join(f"{depth}: {self._spelled(s.test)}" for depth, s in tried[-4:])
-        text = f"Test score by depth, {listed}." if tried else ""
-        for (_, before), (depth, after) in pairwise(tried):
-            diverges = after.test < before.test and after.train > before.train
-            if diverges and after.train - after.test > _CLEAR_GAP:
-                return (
-                    f"{text} At depth {depth} the train score rose to "
-                    f"{self._spelled(after.train)} but the test score fell. That is "
-                    "overfitting: the tree has begun to memorise.",
-                    _NEXT,
-                )
-        if tried and tried[-1][0] >= 8:
+        text, fall, deepest = self._by_depth(self.base)
+        if fall and not fall.is_real:
+            text += " That dip is within the luck of the split, but more depth has stopped helping."
+        if fall or deepest >= _DEEP:
+            return text if fall else f"{text} These rows can bear a deep tree.", _NEXT
+        return f"Each level of depth lets the tree ask one more question of a row. {text}", _DEEPER
+
+    def _overfitting(self, workspace: Workspace) -> tuple[str, str]:
+        text, fall, deepest = self._by_depth(self.noisy)
+        if fall and fall.is_real:
+            return text, _NEXT
+        if deepest >= _DEEPEST:
             return f"{text} It has not clearly fallen: these rows can bear a deep tree.", _NEXT
         return (
-            f"Each level of depth lets the tree ask one more question of a row. {text}",
-            "Press + to go deeper, one step at a time.",
+            f"Can a tree be too deep? Now it predicts {clip(self.noisy.target or '', 24)}. {text}",
+            _DEEPER,
         )
 
     def _mistakes(self, workspace: Workspace) -> tuple[str, str]:
@@ -233,6 +264,8 @@ class Tour:
                 "alike into k groups, without being told any answer.",
                 "Press c to cluster.",
             )
+        if not report.structure:
+            return "k-means always finds groups. Here they are no clearer than in noise.", _NEXT
         return (
             "More clusters always fit more tightly, so look for the elbow, where the curve stops "
             f"falling fast. Here that is k = {report.suggested_k}.",
@@ -249,12 +282,13 @@ class Tour:
                 if workspace.progress
                 else "Press b for the leaderboard.",
             )
+        if report.ceiling.verdict == "no pattern":
+            return f"No model found a pattern, so no limit can be told. {_THE_END}", _FINISH
         low, high = map(self._spelled, (report.ceiling.low, report.ceiling.high))
         return (
             f"With these features, the best possible score is estimated at {low} to {high}. "
-            "To pass it you need other measurements, not other models. "
-            "That was a whole project: e exports a result, and o opens a file of your own.",
-            "Press . to finish.",
+            f"To pass it you need other measurements, not other models. {_THE_END}",
+            _FINISH,
         )
 
 

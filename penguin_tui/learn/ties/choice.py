@@ -1,0 +1,135 @@
+"""Trying each candidate's stricter split, and taking it where the score is clearly lower."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from penguin_tui.errors import SettingError
+from penguin_tui.learn import metrics, stats
+from penguin_tui.learn.dataset import Dataset, digest, prepare, sample_of
+from penguin_tui.learn.fit import cross_validate, fold_of
+from penguin_tui.learn.learner import learner_for
+from penguin_tui.learn.memory import remembered
+from penguin_tui.learn.rows import RunRows
+from penguin_tui.learn.splits import plan_for, scheme_of
+from penguin_tui.learn.ties.candidates import Candidate, candidates_in
+from penguin_tui.learn.train.evaluate import evaluation_of
+from penguin_tui.results.figures import Ints
+from penguin_tui.results.report import OnProgress, Progress
+from penguin_tui.results.ties import Supervised, Tie, split_by
+from penguin_tui.spec.models import BASELINE, MEMORISER
+from penguin_tui.spec.requests import CompareRequest, SupervisedRequest, TrainRequest
+
+_FOLDS, _TIME_FOLDS = 3, 5
+"""The last three of five folds in time train on two thirds of the rows too, on average."""
+_MOST_ROWS, _MOST_CELLS, _STRETCHES = 10_000, 200_000, 20
+_CLEAR_FALL, _LEAST_FALL, _MANY_MORE_ERRORS = 0.02, 0.005, 1.5
+_ONE_SIDED = 1.645
+
+
+def split_called_for(
+    run_rows: RunRows, request: Supervised, on_progress: OnProgress
+) -> tuple[Supervised, Tie | None]:
+    """A resolved request with the split that its rows call for, and the reason for any change."""
+    scheme_of(request)
+    ranks_all = isinstance(request, CompareRequest)
+    if request.independent or request.names_its_split:
+        return request, None
+    if not ranks_all and learner_for(request).model is BASELINE:
+        return request, None
+    table, question = run_rows.table, (request.target, request.task, digest(run_rows.positions))
+    candidates = remembered(
+        table,
+        "candidates",
+        question,
+        lambda: candidates_in(table, run_rows.positions, request),
+        True,
+    )
+    if not candidates:
+        return request, None
+    return remembered(
+        table,
+        "split",
+        (request, question),
+        lambda: _chosen(run_rows, request, candidates, on_progress),
+        True,
+    )
+
+
+def _chosen(
+    run_rows: RunRows, request: Supervised, candidates: list[Candidate], on_progress: OnProgress
+) -> tuple[Supervised, Tie | None]:
+    trials = []
+    for done, candidate in enumerate(candidates):
+        on_progress(Progress("Checking the split", done, len(candidates)))
+        if candidate.column in request.by or not _stricter(request, candidate).features:
+            continue
+        try:
+            trials.append((*_trial(run_rows, request, candidate), candidate))
+        except SettingError:  # too few rows for the trial; the run itself will say what is wrong
+            continue
+    for fall, tie, candidate in sorted(trials, key=lambda trial: -trial[0]):
+        if not fall:
+            break
+        stricter = _stricter(request, candidate)
+        if not isinstance(request, TrainRequest) or request.by:
+            return stricter, tie
+        random = evaluation_of(run_rows, request, on_progress).mean.scores.test
+        assert isinstance(stricter, TrainRequest)
+        if evaluation_of(run_rows, stricter, on_progress).mean.scores.test < random - _LEAST_FALL:
+            return stricter, replace(tie, random_score=random, exact=True)
+    return request, None
+
+
+def _stricter(request: Supervised, candidate: Candidate) -> Supervised:
+    stricter = split_by(request, candidate.kind, candidate.column)
+    features = tuple(name for name in request.features or () if name != stricter.group)
+    most_folds = len(pd.unique(candidate.keys)) - (candidate.kind == "time")
+    return replace(stricter, features=features, cv=request.cv and min(request.cv, most_folds))
+
+
+def _trial(
+    run_rows: RunRows, request: SupervisedRequest, candidate: Candidate
+) -> tuple[float, Tie]:
+    """How far the score falls on the same rows under the stricter split; 0 unless that is clear."""
+    quick = request.for_training(cv=_FOLDS, repeats=None, shuffle=True, test_file=None, by=())
+    if isinstance(request, CompareRequest):
+        quick = replace(quick, model=MEMORISER[0], params=MEMORISER[1])
+    most = min(_MOST_ROWS, max(_MOST_CELLS // len(request.features or ()), 1000))
+    rows = run_rows.part(_sample(candidate, most))
+    stricter = _stricter(quick, candidate)
+    if candidate.kind == "time":
+        stricter = replace(stricter, cv=_TIME_FOLDS)
+    (data, random), (_, strict) = _losses(rows, quick), _losses(rows, stricter)
+    unit, gaps = metrics.loss_unit(data.y), (strict - random).dropna()
+    fall = float(gaps.mean() / unit)
+    many_more = fall >= _LEAST_FALL and strict.mean() >= _MANY_MORE_ERRORS * random.mean()
+    clear = gaps.mean() > _ONE_SIDED * stats.standard_error(gaps.to_numpy(), None)
+    tie = Tie(candidate.kind, candidate.column, data.metric, 1 - random.mean() / unit, False)
+    learned = random.mean() < metrics.losses(data.y, metrics.baseline_answer(data.y)).mean()
+    return fall if learned and clear and (fall >= _CLEAR_FALL or many_more) else 0.0, tie
+
+
+def _losses(run_rows: RunRows, request: TrainRequest) -> tuple[Dataset, pd.Series]:
+    """Each held-out row's loss, by its place in the table."""
+    data, learner = prepare(run_rows, request), learner_for(request)
+    splits = plan_for(data, request).first[-_FOLDS:]
+    held_out = cross_validate(learner, (fold_of(data, one, learner.model.scaled) for one in splits))
+    tested = np.concatenate([split.test for split in splits])
+    return data, pd.Series(held_out.losses, data.positions[tested])
+
+
+def _sample(candidate: Candidate, most: int) -> Ints:
+    """About so many rows, in whole groups or stretches of time, since single rows have no ties."""
+    positions, keys = candidate.positions, candidate.keys
+    if len(positions) <= most:
+        return positions
+    if candidate.kind == "time":
+        length, order = most // _STRETCHES, np.argsort(keys, kind="stable")
+        starts = np.linspace(0, len(order) - length, _STRETCHES).astype(int)
+        return positions[np.unique(order[starts[:, None] + np.arange(length)])]
+    units, distinct = pd.factorize(keys)
+    kept = sample_of(len(distinct), max(len(distinct) * most // len(units), _STRETCHES))
+    positions = positions[np.isin(units, kept)]
+    return positions[sample_of(len(positions), 2 * most)]
