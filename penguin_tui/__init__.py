@@ -2,12 +2,11 @@
 
 from typing import TYPE_CHECKING, Any
 
-from penguin_tui.errors import PenguinError
+from penguin_tui.errors import PenguinError, PenguinWarning
 from penguin_tui.version import VERSION
 
 if TYPE_CHECKING:
     from penguin_tui.api import (
-        Result,
         cluster,
         compare,
         load,
@@ -18,10 +17,12 @@ if TYPE_CHECKING:
         train,
         workbench,
     )
+    from penguin_tui.result import Result
 
 __version__ = VERSION
 __all__ = [
     "PenguinError",
+    "PenguinWarning",
     "Result",
     "cluster",
     "compare",

@@ -31,6 +31,10 @@ class WriteError(PenguinError):
     """An export cannot be written."""
 
 
+class PenguinWarning(UserWarning):
+    """A note that the command would print: what was inferred, left out or filled in."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the run that called it."""
 

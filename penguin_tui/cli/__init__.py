@@ -1,6 +1,7 @@
 """The `penguin-tui` command: options in, then the workbench or a printed report."""
 
 import gc
+import io
 import os
 import sys
 import warnings
@@ -21,6 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Arrow's own allocator holds on to about as much again as the file's size.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # With stderr closed, `print` would send notices among the results.
+    sys.stderr = sys.stderr or io.StringIO()
     try:
         command, options = parse(sys.argv[1:] if arguments is None else arguments)
         source = Source(options.pop("path", None), **taken(Source, options))

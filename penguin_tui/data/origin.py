@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -11,6 +11,15 @@ from penguin_tui.results.figures import Ints
 
 Rewrite = tuple[str, str]
 """A pattern and its replacement, valid both in Arrow and in an exported script."""
+
+
+class Stamp(NamedTuple):
+    """Which file this is, and what changes when it is written."""
+
+    device: int
+    inode: int
+    size: int
+    modified: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,3 +66,7 @@ class Origin:
     """The notes on the file as a whole."""
     positions: Ints | None
     """The rows' places in the file, where they are a sample of it."""
+    stamp: Stamp | None = None
+    """The file as it was when it was read."""
+    index: pd.Index | None = None
+    """The index of the DataFrame that the table was made from."""

@@ -1,7 +1,7 @@
 """Open a table: from a file, from a DataFrame, or as another table was read."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +20,8 @@ from penguin_tui.data.cells import (
 )
 from penguin_tui.data.formats.detect import raw_from_frame, read_raw
 from penguin_tui.data.formats.raw import RawTable
-from penguin_tui.data.formats.unpack import path_of
+from penguin_tui.data.formats.unpack import path_of, stamp_of
+from penguin_tui.data.guard import unguarded
 from penguin_tui.data.infer.columns import ReadColumn, read_column
 from penguin_tui.data.infer.dates import proven_day_first
 from penguin_tui.data.infer.numbers import proven_decimal
@@ -41,11 +42,11 @@ def read_table(source: Source) -> Table:
 
 def read_like(source: Source, columns: Mapping[str, Column]) -> Table:
     """Reads each column that matches by name as it was read before, in any layout."""
-    raw = _open(source)
+    stamp, raw = stamp_of(source), _open(source)
     pa.default_memory_pool().release_unused()  # or Arrow keeps the parser's memory for itself
     table = _build(_name_of(source), raw, source, columns)
     pa.default_memory_pool().release_unused()
-    return table
+    return replace(table, origin=replace(origin_of(table), stamp=stamp))
 
 
 def preview(source: Source, rows: int) -> Table | None:
@@ -65,7 +66,7 @@ def from_frame(
     like: Mapping[str, Column] | None = None,
 ) -> Table:
     table = _build(name, raw_from_frame(frame, Layout("")), Source(), like or {})
-    return replace(table, source=None)
+    return replace(table, source=None, origin=replace(origin_of(table), index=frame.index))
 
 
 def with_kind(table: Table, name: str, kind: Kind) -> Table:
@@ -86,10 +87,21 @@ def with_kind(table: Table, name: str, kind: Kind) -> Table:
     return Table(table.name, frame, columns, _notes(origin), source, origin)
 
 
+def with_own_index(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
+    """Rows that are indexed by position, under the index of the DataFrame that they came from."""
+    origin = origin_of(table)
+    if origin.index is None:
+        return rows
+    levels = origin.index.nlevels if origin.layout.reset_index else 0  # they were made columns
+    return rows.iloc[:, levels:].set_axis(origin.index[rows.index])
+
+
 def text_of(table: Table) -> pd.DataFrame:
     """The table's rows with their cells as they stand in the file."""
     texts = {
-        name: cells.spread_texts(cells.texts) if isinstance(cells, Cells) else as_text(cells)
+        name: cells.spread_texts(unguarded(cells.texts))
+        if isinstance(cells, Cells)
+        else as_text(cells)
         for name, reading in origin_of(table).readings.items()
         for cells in [reading.cells]
     }
@@ -193,6 +205,13 @@ def _hints(raw: RawTable, source: Source) -> Hints:
         likely_day_first=proven_day_first([text for sample in samples for text in sample]),
         semicolons=raw.layout.options.get("sep") == ";",
     )
+
+
+def notes_on(table: Table, names: Collection[str]) -> tuple[str, ...]:
+    """The notes on the file as a whole, and on these columns."""
+    origin = origin_of(table)
+    readings = {name: one for name, one in origin.readings.items() if name in names}
+    return _notes(replace(origin, readings=readings))
 
 
 def _notes(origin: Origin) -> tuple[str, ...]:

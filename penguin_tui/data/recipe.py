@@ -10,7 +10,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from penguin_tui.data.cells import Cells, as_text
-from penguin_tui.data.formats.unpack import path_of
+from penguin_tui.data.formats.unpack import path_of, stamp_of
 from penguin_tui.data.infer.columns import own_kind
 from penguin_tui.data.infer.numbers import DECIMAL_COMMA, PLAIN
 from penguin_tui.data.origin import Layout
@@ -76,6 +76,11 @@ def _path(table: Table) -> str:
     source = table.source
     if source is None or source.path == "-" or not path_of(source).is_file():
         raise WriteError("a script needs a file to read; save the table as a file and open that")
+    if stamp_of(source) != origin_of(table).stamp:
+        raise WriteError(
+            f"{table.name} has changed since it was read, so a script would give another result; "
+            "open it again"
+        )
     if not origin_of(table).layout.reader:
         raise WriteError("pandas cannot read this file while it is packed; unpack it and open that")
     return str(path_of(source).resolve())

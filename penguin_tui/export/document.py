@@ -23,12 +23,12 @@ from penguin_tui.version import VERSION
 DOCUMENT_SUFFIXES = (".html", ".md")
 _WIDTH = 96
 # Each glyph gets a box one cell wide, since browsers draw some from fonts of another width.
+_GLYPHS = "pre i { display: inline-block; width: 1ch; font-style: normal }"
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fbfbf8;
        max-width: 54rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.6rem } h2 { font-size: 1.15rem; margin-top: 2rem; color: #5b41d6 }
 pre { font: 13px/1.2 ui-monospace, Menlo, "DejaVu Sans Mono", monospace; overflow-x: auto }
-pre i { display: inline-block; width: 1ch; font-style: normal }
 """
 
 
@@ -60,7 +60,7 @@ def document(subset: Subset, report: Report, suffix: str) -> bytes:
             '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
             '<meta name="viewport" content="width=device-width">\n'
             f"<title>{_escaped(_question(subset.table, report.request))}</title>\n"
-            f"<style>{_STYLE}</style>\n" + "\n".join(map(_html, passages)) + "\n</html>"
+            f"<style>{_STYLE}{_GLYPHS}\n</style>\n" + "\n".join(map(_html, passages)) + "\n</html>"
         )
     return f"{text}\n".encode()
 
@@ -146,3 +146,10 @@ def _markdown(passage: Passage) -> str:
     # An underscore inside a word is no emphasis, and column names are full of them.
     marks = r"[\\`*\[\]#|~$]|(?<![^\W_])_|_(?![^\W_])|^[-+]|:(?=//)"
     return html.escape(re.sub(marks, r"\\\g<0>", words.inert(passage)), quote=False)
+
+
+def html_fragment(lines: list[Line]) -> str:
+    """A drawing for another page, with a background of its own since that page's may be dark."""
+    style = "background: #fbfbf8; color: #1f2328; line-height: 1.2; padding: 0.5em"
+    drawing = _html(Drawing(lines)).replace("<pre>", f'<pre style="{style}">', 1)
+    return f'<div class="penguin-tui"><style>.penguin-tui {_GLYPHS}</style>{drawing}</div>'

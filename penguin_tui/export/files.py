@@ -1,26 +1,38 @@
 """Writing a file whole or not at all, and never over what the user did not offer."""
 
 import os
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
-from penguin_tui.data.formats.unpack import file_digest, path_of
+from penguin_tui.data.formats.unpack import file_digest, stamp_of
+from penguin_tui.data.origin import Stamp
+from penguin_tui.data.read import origin_of
 from penguin_tui.data.table import Table
 from penguin_tui.errors import WriteError
 from penguin_tui.results.report import Report
 from penguin_tui.results.train import TrainReport
 from penguin_tui.spec.requests import Request, SupervisedRequest
+from penguin_tui.spec.source import Source
+
+_DRAFT = ".penguin-draft"
+_ABANDONED_SECONDS = 600
 
 
 class FileExists(WriteError):
     """The user can still consent to overwriting it."""
 
 
-def inputs_of(table: Table, request: Request | None) -> list[str | Path | None]:
-    return [
-        path_of(table.source) if table.source else None,
-        request.test_file if isinstance(request, SupervisedRequest) else None,
-    ]
+def stamps_of(*paths: str | None) -> list[Stamp | None]:
+    return [stamp_of(Source(path)) for path in paths if path]
+
+
+def inputs_of(table: Table, request: Request | None) -> list[Stamp | None]:
+    """The source as it was read and as it is now, and any test file."""
+    test_file = request.test_file if isinstance(request, SupervisedRequest) else None
+    now = stamp_of(table.source) if table.source else None
+    return [origin_of(table).stamp, now, *stamps_of(test_file)]
 
 
 def check_test_file(report: Report | None) -> None:
@@ -32,12 +44,12 @@ def check_test_file(report: Report | None) -> None:
 
 
 def destination(
-    name: str | Path, inputs: Iterable[str | Path | None], overwrite: bool, *suffixes: str
+    name: str | Path, inputs: Iterable[Stamp | None], overwrite: bool, *suffixes: str
 ) -> Path:
     """The path to write to, checked before any work is spent on its content."""
     path = Path(os.path.expanduser(name))  # Path's raises on an unknown user
     try:
-        if path.exists() and any(s and Path(s).exists() and path.samefile(s) for s in inputs):
+        if (own := stamp_of(Source(str(path.absolute())))) and own in inputs:
             raise WriteError(f"'{name}' is a source file, and is never written; pick another name")
         if path.is_dir():
             raise WriteError(f"'{name}' is a folder; add a file name")
@@ -54,7 +66,7 @@ def destination(
 
 def draft_of(path: Path) -> Path:
     path = path.resolve()
-    return path.with_name(f".{path.name}.draft")
+    return path.with_name(f".{path.name}{_DRAFT}")
 
 
 def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
@@ -65,6 +77,7 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
             if not path.is_file():
                 raise WriteError(f"'{path}' is not a regular file")
             mode &= path.stat().st_mode
+        _sweep_drafts(path.parent)
         draft.unlink(missing_ok=True)
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             try:
@@ -77,6 +90,14 @@ def write_whole(path: Path, content: bytes, mode: int = 0o666) -> None:
                 draft.unlink(missing_ok=True)
     except OSError as error:
         raise _cannot_write(path, error) from None
+
+
+def _sweep_drafts(folder: Path) -> None:
+    """A process that was killed outright could not remove its own."""
+    for draft in folder.glob(f".*{_DRAFT}"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                draft.unlink()
 
 
 def _cannot_write(path: Path, error: Exception) -> WriteError:

@@ -17,7 +17,7 @@ from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Classes, Floats, Ints, Label, Mask
 from penguin_tui.results.scores import ACCURACY, R2, Metric, RowCounts
 from penguin_tui.spec.models import MODELS
-from penguin_tui.spec.requests import Request, SupervisedRequest
+from penguin_tui.spec.requests import Request, SupervisedRequest, WinnerRequest
 
 Targets = NDArray[Any]
 """A target's class codes, or its numbers."""
@@ -117,8 +117,15 @@ def rows_for_width(run_rows: RunRows, request: Request, most: int | None) -> int
 
 def prepare_for(run_rows: RunRows, request: SupervisedRequest) -> Dataset:
     """The rows that the request's model learns from and is scored on."""
-    most = MODELS[request.model].most_rows
-    return prepare(run_rows, request, rows_for_width(run_rows, request, most))
+    most = rows_for_width(run_rows, request, MODELS[request.model].most_rows)
+    if not isinstance(request, WinnerRequest):
+        return prepare(run_rows, request, most)
+    data = prepare(
+        run_rows, replace(request, features=request.candidates), request.most_rows or most
+    )
+    kept = [at for at, name in enumerate(data.names) if name in (request.features or ())]
+    features = tuple(data.features[at] for at in kept)
+    return replace(data, features=features, columns=tuple(data.columns[at] for at in kept))
 
 
 def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -> Dataset:

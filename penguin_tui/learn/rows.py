@@ -1,5 +1,6 @@
 """The rows that a run may draw on: those that pass the filters, in the table and a test file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
@@ -10,7 +11,7 @@ from pandas.api.types import union_categoricals
 
 from penguin_tui import words
 from penguin_tui.data.cells import excerpt
-from penguin_tui.data.read import read_like
+from penguin_tui.data.read import notes_on, read_like
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError
@@ -50,8 +51,11 @@ class RunRows:
 
 
 def read_test_file(subset: Subset, path: str) -> Subset:
-    """Another file, read as the table was and taken through the same steps."""
-    test = read_like(Source(path), subset.table.columns)
+    """Another file, read with the table's options and taken through the same steps."""
+    source = replace(subset.table.source or Source(), path=path, raw=False, kinds=(), sample=None)
+    if not re.search(r"(?i)\.(xls[xmb]?|ods)$", path):
+        source = replace(source, sheet=None)
+    test = read_like(source, subset.table.columns)
     return Subset.of(test, [step for step in subset.steps if step.on_new_files])
 
 
@@ -69,7 +73,10 @@ def rows_for(subset: Subset, request: Request) -> RunRows:
             "it needs the target and every feature"
         )
     joined = _joined(table, test.table, names)
-    notes = [*test.table.notes, *_unseen_values(table, test.table, request.features or ())]
+    notes = [
+        *notes_on(test.table, names),
+        *_unseen_values(table, test.table, request.features or ()),
+    ]
     return RunRows(
         subset,
         joined,

@@ -30,3 +30,28 @@ def has_sound_trees(estimator: Any) -> bool:
         if not len(left) or not (leaves | sound).all():
             return False
     return True
+
+
+def rebuild_trees(estimator: Any) -> None:
+    """Turn each `tree_` that is a tuple of another release's arguments and state into a tree.
+
+    Release 1.10 added splits on categories, and with them an argument, two fields of each node,
+    and attributes that are None where there are no such splits.
+    """
+    members = getattr(estimator, "estimators_", [estimator])
+    if not isinstance(getattr(members[0], "tree_", None), tuple):
+        return
+    fresh = type(estimator)().fit([[0], [1]], [0, 1])
+    fresh_member = getattr(fresh, "estimators_", [fresh])[0]
+    make, (_, _, _, *newer), template = fresh_member.tree_.__reduce__()
+    for member in members:
+        (inputs, classes, outputs, *_), state = member.tree_
+        if inputs != estimator.n_features_in_:
+            raise ValueError("a tree has other inputs than its estimator")
+        nodes = np.zeros(len(state["nodes"]), template["nodes"].dtype)
+        for name in set(nodes.dtype.names or ()) & set(state["nodes"].dtype.names):
+            nodes[name] = state["nodes"][name]
+        member.tree_ = make(inputs, classes, outputs, *(np.resize(one, inputs) for one in newer))
+        member.tree_.__setstate__(state | {"nodes": nodes})
+    for old, new in ((estimator, fresh), *((member, fresh_member) for member in members)):
+        vars(old).update(dict.fromkeys(vars(new).keys() - vars(old).keys()))

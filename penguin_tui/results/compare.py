@@ -7,7 +7,7 @@ from penguin_tui import words
 from penguin_tui.results.figures import Cell
 from penguin_tui.results.report import Report, Score
 from penguin_tui.results.scores import Interval, Metric, RowCounts, Validation
-from penguin_tui.spec.requests import TrainRequest
+from penguin_tui.spec.requests import TrainRequest, WinnerRequest
 
 Verdict = Literal[
     "near the limit", "room left", "too few rows", "too many twins", "too little time", "no pattern"
@@ -120,6 +120,9 @@ class CompareReport(Report):
     @property
     def best_request(self) -> TrainRequest:
         return self.ranking[0].request
+
+    def one_model(self) -> TrainRequest:
+        return WinnerRequest.of(self.best_request, self.features, self.rows.used)
 
     def group_cells(self) -> dict[str, Cell]:
         assert self.ceiling is not None

@@ -8,7 +8,7 @@ from penguin_tui import words
 from penguin_tui.results.figures import Cell
 from penguin_tui.results.report import Report, Score
 from penguin_tui.results.scores import Metric, RowCounts
-from penguin_tui.spec.requests import TrainRequest
+from penguin_tui.spec.requests import TrainRequest, WinnerRequest
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,7 @@ class RankedFeatures:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SearchReport(Report):
     winner: TrainRequest
+    candidates: list[str]
     rows: RowCounts
     metric: Metric
     exhaustive: bool
@@ -50,6 +51,11 @@ class SearchReport(Report):
     @property
     def best_request(self) -> TrainRequest:
         return self.winner
+
+    def one_model(self) -> TrainRequest:
+        if self.winner.test_file:
+            return self.winner
+        return WinnerRequest.of(self.winner, self.candidates, self.rows.used)
 
     def group_cells(self) -> dict[str, Cell]:
         return {

@@ -15,6 +15,7 @@ from penguin_tui.spec.options import (
     check_options,
     declared,
     spell_pair,
+    values_of,
 )
 from penguin_tui.spec.parsing import number_or_auto, parse_model, parse_param, share, spell_model
 
@@ -239,6 +240,23 @@ class SupervisedRequest(Request):
 @dataclass(frozen=True, kw_only=True)
 class TrainRequest(SupervisedRequest):
     action, doing = "train", "training"
+
+
+@dataclass(frozen=True, kw_only=True)
+class WinnerRequest(TrainRequest):
+    """A ranking's winner, on the very rows that the ranking scored it on."""
+
+    candidates: tuple[str, ...]
+    """The features whose gaps decided which rows were used."""
+    most_rows: int | None
+
+    @classmethod
+    def of(cls, request: TrainRequest, candidates: list[str], most_rows: int) -> "WinnerRequest":
+        return cls(**values_of(request), candidates=tuple(candidates), most_rows=most_rows)
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys([*super().columns, *self.candidates]))
 
 
 def _any_size(size: int | None) -> str:

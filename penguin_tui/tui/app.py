@@ -22,7 +22,7 @@ from penguin_tui.spec.commands import Output
 from penguin_tui.spec.options import taken
 from penguin_tui.spec.source import Source
 from penguin_tui.tui import actions, composition  # noqa: F401 (the actions declare the commands)
-from penguin_tui.tui.commands import command_for, parts_needed
+from penguin_tui.tui.commands import SUSPEND_KEY, command_for, parts_needed
 from penguin_tui.tui.exports import Exports
 from penguin_tui.tui.kit.background import Background, Slot
 from penguin_tui.tui.kit.overlay import Overlay
@@ -148,7 +148,7 @@ class Workbench(TerminalApp):
 
     def press(self, key: str) -> None:
         self.overlay.tell("")
-        if self.overlay.dialog:
+        if self.overlay.dialog and key != SUSPEND_KEY:
             self.overlay.press(self.overlay.dialog, key)
         elif command := command_for(self, key):
             self.call(command.run)
@@ -156,7 +156,9 @@ class Workbench(TerminalApp):
     def _take_key(self, key: str) -> None:
         """A key that would act on rows that are still on their way waits for them, in order."""
         command = None if self.overlay.dialog else command_for(self, key)
-        if key == "ctrl+c" or (command and command.instant and not self._waiting_keys):
+        if key in ("ctrl+c", SUSPEND_KEY) or (
+            command and command.instant and not self._waiting_keys
+        ):
             self.press(key)
         else:
             self._waiting_keys.append(key)

@@ -81,10 +81,14 @@ class Shell(Protocol):
     def warn_soon(self, notice: str) -> None:
         """Show a warning. Any thread may call this."""
 
+    def action_suspend_process(self) -> None: ...
+
     def end(self) -> None: ...
 
 
 COMMANDS: list[Command] = []
+SUSPEND_KEY = "ctrl+z"
+"""It works over a dialog too, and ahead of any keys that wait."""
 
 
 def command(

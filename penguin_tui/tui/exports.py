@@ -1,7 +1,7 @@
 """Files on their way to disk. Each is shown in the status line until it is in place."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -27,7 +27,9 @@ class Exports:
             raise WriteError(f"{path} is still being written; wait, or pick another name")
         self.pending.append(path)
 
-    def write(self, path: Path, content: Callable[[], bytes]) -> None:
+    def write(self, path: Path, content: Callable[[], bytes], notes: Sequence[str] = ()) -> None:
+        """`notes` are shown at the end, so `content` may add to them."""
+
         def attempt() -> Exception | None:
             try:
                 write_whole(path, content())
@@ -36,7 +38,7 @@ class Exports:
             return None
 
         self._writing.append(path)
-        Slot(self._background, "writing").start(attempt, partial(self._end, path))
+        Slot(self._background, "writing").start(attempt, partial(self._end, path, notes=notes))
 
     def write_from_worker(self, path: Path, function: str, question: Question) -> None:
         def write(content: str | bytes) -> None:
@@ -46,7 +48,7 @@ class Exports:
         self._runner.submit(Job(path, function, steps, arguments, write, partial(self.fail, path)))
 
     def fail(self, path: Path, message: str) -> None:
-        self._end(path, WriteError(f"{path.name} was not written: {message}"))
+        self._end(path, WriteError(f"did not write {path.name}: {message}"))
 
     def cancel(self) -> None:
         """Give up the files that still wait for a run or for the worker."""
@@ -61,13 +63,13 @@ class Exports:
                 time.sleep(0.01)
             draft.unlink(missing_ok=True)
 
-    def _end(self, path: Path, error: Exception | None) -> None:
+    def _end(self, path: Path, error: Exception | None, notes: Sequence[str] = ()) -> None:
         self.pending.remove(path)
         self._writing = [other for other in self._writing if other != path]
         if error:
             self.when_done = None
             self._overlay.complain(error)
             return
-        self._overlay.tell(f"Wrote {path}.")
+        self._overlay.tell(" ".join([f"Wrote {path}.", *notes]))
         if self.when_done and not self.pending:
             self.when_done()

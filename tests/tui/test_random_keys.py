@@ -12,7 +12,7 @@ from tests.conftest import SHARED
 from tests.driving import NAMED_KEYS, workbench
 
 KEYS = sorted({key for command in COMMANDS for key in command.keys} | NAMED_KEYS | set("a5<é"))
-KEYS = [key for key in KEYS if key not in ("q", "ctrl+c")]
+KEYS = [key for key in KEYS if key not in ("q", "ctrl+c", "ctrl+z")]
 KEYS += ["enter", "down", "right", "v", "escape", "t"] * 5
 SIZES = [(80, 24), (120, 40), (250, 70), (60, 16), (110, 32), (59, 30), (1, 1), (200, 17)]
 OTHER_FILES = sorted(

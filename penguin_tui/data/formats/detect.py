@@ -111,17 +111,17 @@ def _read_parquet(data: bytes, source: Source) -> RawTable:
         size = sum(group.total_byte_size for group in groups)
         excess = max(rows / unpack.MOST_ROWS, rows * width / MOST_CELLS, size / unpack.MOST_BYTES)
         if excess <= 1:
-            return raw_from_frame(_to_frame(file.read()), Layout("read_parquet"))
+            return raw_from_frame(frame_from_arrow(file.read()), Layout("read_parquet"))
         if source.sample is None:
             raise unpack.too_large(f"{unpack.MOST_ROWS:,} rows or {MOST_CELLS:,} cells")
         start = next(file.iter_batches(max(int(rows / excess / 20), 1)))
     except (pa.ArrowException, OSError) as error:
         raise ReadError("the Parquet file is damaged or cut short; export it again") from error
-    raw = raw_from_frame(_to_frame(start), Layout("read_parquet", rows=len(start)))
+    raw = raw_from_frame(frame_from_arrow(start), Layout("read_parquet", rows=len(start)))
     return replace(raw, notes=("The file is past the limits, so only its start was read.",))
 
 
-def _to_frame(table: pa.Table | pa.RecordBatch) -> pd.DataFrame:
+def frame_from_arrow(table: pa.Table | pa.RecordBatch) -> pd.DataFrame:
     # By default, integers with gaps would be rounded to floats.
     return table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
 
@@ -184,7 +184,8 @@ def _read_workbook(data: bytes, source: Source) -> RawTable:
     options = {"sheet_name": sheet, "engine": "calamine"}
     layout = Layout("read_excel", options, found, {}, top.header, top.body, sheets=sheets)
     columns = [pa.array(values.iloc[top.body :], pa.large_string()) for _, values in frame.items()]
-    raw = cut_out(columns, labels, layout, lambda row: top.body + row + 1)
+    spared = range(len(frame) if source.rows_of_gaps else 0)
+    raw = cut_out(columns, labels, layout, lambda row: top.body + row + 1, spared)
     return replace(raw, notes=(*notes, *top.notes, *raw.notes))
 
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from penguin_tui import words
 from penguin_tui.data.cells import Cells, Hints, Texts, among, excerpt, for_each_column, some_texts
 from penguin_tui.data.formats.header import unique_names
+from penguin_tui.data.guard import without_guard
 from penguin_tui.data.infer.numbers import parse_numbers
 from penguin_tui.data.origin import Layout
 from penguin_tui.errors import ReadError
@@ -38,19 +39,18 @@ def cut_out(
     """Leaves out empty rows and columns, repeated headers, footnotes and totals, with notes.
 
     `columns` is emptied as it goes, to keep the peak of memory low. `spared` rows stay though
-    they are empty.
+    they are empty, unless no row follows them.
     """
     total = len(columns[0])
     # One pass over the first column leaves few rows to look at.
     suspects = np.flatnonzero(among(pc.utf8_trim_whitespace(columns[0]), ("", labels[0].strip())))
     empty = _rows_of(columns, suspects, [""] * len(columns))
-    empty = empty[~np.isin(empty, spared)]
     if len(columns) == 1:  # an empty line among the values is a gap
         empty = empty[empty == np.arange(total - len(empty), total)]
     repeated = _rows_of(columns, suspects, labels) if sum(map(bool, labels)) > 1 else empty[:0]
     kept = np.ones(total, dtype=bool)
     kept[empty] = kept[repeated] = False
-    notes = [f"Left out {words.count(len(empty), 'empty row')}."] if len(empty) else []
+    notes = []
     if len(repeated):
         notes.append(
             f"The header is repeated on line {line_of(repeated[0])}; repeats are left out."
@@ -59,6 +59,9 @@ def cut_out(
     if not kept.any():
         raise ReadError("there are names but no rows; if the one line is data, use --no-header")
     end = total - int(kept[::-1].argmax())
+    kept[empty[np.isin(empty, spared) & (empty < end)]] = True
+    if dropped := np.count_nonzero(~kept[empty]):
+        notes.insert(0, f"Left out {words.count(int(dropped), 'empty row')}.")
     skipped = np.flatnonzero(~kept[:end])
 
     def take_out(place: int) -> Cells:
@@ -74,7 +77,7 @@ def cut_out(
         notes.append(f"Left out {words.count(unused, 'empty column')} with no name.")
     if not found:
         raise ReadError("the table is empty")
-    names, naming = unique_names(labels, list(found))
+    names, naming = unique_names(list(map(without_guard, labels)), list(found))
     layout = replace(
         layout,
         places=dict(zip(names, found, strict=True)),

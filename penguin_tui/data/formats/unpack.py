@@ -15,6 +15,7 @@ from typing import IO
 import pyarrow as pa
 
 from penguin_tui import words
+from penguin_tui.data.origin import Stamp
 from penguin_tui.errors import ReadError
 from penguin_tui.spec.source import Source
 
@@ -49,6 +50,15 @@ def path_of(source: Source) -> Path:
         return Path(source.path).expanduser()
     name = "penguins_raw.csv" if source.raw else "penguins.csv"
     return Path(str(files("penguin_tui_data") / name))
+
+
+def stamp_of(source: Source) -> Stamp | None:
+    """Standard input has one too, since it may be a file that is redirected."""
+    try:
+        found = os.stat(0 if source.path == "-" else path_of(source))
+    except (OSError, ValueError):
+        return None
+    return Stamp(found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns)
 
 
 def file_digest(path: str | Path, salt: str = "") -> str:

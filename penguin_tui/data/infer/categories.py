@@ -1,5 +1,9 @@
 """Strings as categories, where spellings that differ only in case are one."""
 
+import re
+from collections import Counter
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -21,8 +25,12 @@ def merge_spellings(
         counts = np.bincount(cells.spread(codes), minlength=len(names))
         order = np.argsort(-counts, kind="stable").tolist()
     chosen = dict(zip(fold(pa.array(known)).to_pylist(), known, strict=True)) if known else {}
+    by_number = _by_number(known)
     for index in order:
-        chosen.setdefault(keys[index], names[index])
+        chosen.setdefault(
+            keys[index],
+            by_number.get(_number(names[index]), names[index]) if by_number else names[index],
+        )
     labels = [chosen[key] for key in keys]
     categories = sorted(set(labels) - {None})
     slots = {label: slot for slot, label in enumerate(categories)}
@@ -32,3 +40,15 @@ def merge_spellings(
         cells.spread(slot_of_spelling[codes]), pd.Index(categories, dtype="str"), validate=False
     )
     return values, {name: label for name, label in zip(names, labels, strict=True) if name != label}
+
+
+def _by_number(known: tuple[str, ...]) -> dict[Decimal | None, str]:
+    """Codes by their value, since pandas and spreadsheets turn `01` into 1."""
+    numbers = list(map(_number, known))
+    counts = Counter(numbers)
+    pairs = zip(numbers, known, strict=True)
+    return {number: code for number, code in pairs if number is not None and counts[number] == 1}
+
+
+def _number(text: str | None) -> Decimal | None:
+    return Decimal(text) if text and re.fullmatch(r"[+-]?[0-9]+(\.[0-9]+)?", text) else None

@@ -28,6 +28,7 @@ from penguin_tui.data.cells import (
     some_texts,
     without,
 )
+from penguin_tui.data.guard import unguarded
 from penguin_tui.data.infer import exclusions
 from penguin_tui.data.infer.categories import merge_spellings
 from penguin_tui.data.infer.dates import looks_like_date, parse_dates
@@ -39,6 +40,7 @@ from penguin_tui.spec.columns import Column, Kind
 
 _MOST_STRAYS = 0.1
 _SERIAL = re.compile(r"[2-5]\d{4}(\.\d+)?")
+_UNGUARD = r"^[']", ""
 _INFINITE = "Infinite values in {} are gaps."
 
 
@@ -67,7 +69,12 @@ def read_column(
         )
         kind = kind or like.kind
     if isinstance(cells, Cells):
-        read = _Reader(name, cells, hints, kind, like).read()
+        plain = unguarded(cells.texts)
+        read = _Reader(name, replace(cells, texts=plain), hints, kind, like).read()
+        rewrites = (
+            read.reading.rewrites if plain is cells.texts else (_UNGUARD, *read.reading.rewrites)
+        )
+        read = replace(read, reading=replace(read.reading, cells=cells, rewrites=rewrites))
     elif (own := own_kind(cells)) and kind in (None, own):
         read = _read_typed(name, cells, own, hints)
     else:

@@ -10,7 +10,7 @@ from penguin_tui.data.subset import Subset
 from penguin_tui.export.script.code import listed
 from penguin_tui.learn.dataset import Dataset
 from penguin_tui.learn.encode import GAPS
-from penguin_tui.spec.requests import Request, SupervisedRequest
+from penguin_tui.spec.requests import Request, SupervisedRequest, WinnerRequest
 
 
 def table_lines(subset: Subset, names: Sequence[str], variable: str) -> list[str]:
@@ -33,10 +33,15 @@ def usable_lines(data: Dataset, request: Request, prepare: ColumnTransformer) ->
         lines.append(f"target = {data.target!r}")
         key = request.group or request.time
         needed = f".dropna(subset=[target{f', {key!r}' if key else ''}])"
+    if isinstance(request, WinnerRequest) and set(request.candidates) != set(data.names):
+        lines.append(
+            "# The search scored every subset on the same rows, which these columns decide."
+        )
+        lines += listed(features := "candidates", request.candidates)
     how = "" if request.missing == "drop" else ", how='all'"
     lines.append(f"df = df{needed}.dropna(subset={features}{how})")
     if "unsampled" in data.counts.left_out:
-        lines.append("# This model is too slow for every row, so it gets a sample.")
+        lines.append("# Every row would take too long, so this is a sample.")
         lines.append(f"df = df.iloc[{sample_code('len(df)', len(data))}]")
     return lines
 

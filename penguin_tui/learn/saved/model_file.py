@@ -9,17 +9,18 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import sklearn
 import skops.io
 
 from penguin_tui import words
+from penguin_tui.data.cells import excerpt
 from penguin_tui.data.steps import step_from_json
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import ReadError, WriteError
 from penguin_tui.learn.learner import core_of
 from penguin_tui.learn.saved.predictor import Predictor, predictor_for
 from penguin_tui.learn.saved.trust import trusted_types, untrusted_in
-from penguin_tui.learn.sklearn_hooks import has_sound_trees
+from penguin_tui.learn.saved.versions import TESTED, Recorded, recorded_in, with_plain_trees
+from penguin_tui.learn.sklearn_hooks import has_sound_trees, rebuild_trees
 from penguin_tui.spec.columns import Column
 from penguin_tui.spec.requests import Request
 from penguin_tui.spec.storing import decoded
@@ -29,6 +30,7 @@ FORMAT = 1
 MOST_BYTES = 2 * 1024**3
 _MOST_SCHEMA_BYTES = 256 * 1024**2  # parsed, it takes several times its size
 _LIBRARIES = ("scikit-learn", "skops", "numpy", "pandas")
+_OURS = "use a file from --save"
 _AGAIN = "save it again with --save"
 
 
@@ -48,15 +50,17 @@ def model_bytes(subset: Subset, request: Request) -> bytes:
         "versions": {"penguin-tui": VERSION} | {name: version(name) for name in _LIBRARIES},
     }
     content = skops.io.dumps(stored, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
-    if objection := _objection(io.BytesIO(content)):
+    try:
+        _usable(_schema_of(io.BytesIO(content)))
+    except ReadError as error:
+        cause = str(error).split(";")[0]
         raise WriteError(
-            f"this model could not be opened again, as {objection}; change its settings"
-        )
+            f"this model could not be opened again, as {cause}; change its settings"
+        ) from None
     return content
 
 
-def load_model(path: str) -> tuple[Predictor, list[str]]:
-    """A saved model, and notes for whoever uses it."""
+def load_model(path: str) -> Predictor:
     try:
         with Path(path).expanduser().open("rb") as file, warnings.catch_warnings(action="ignore"):
             return _load(file)
@@ -70,23 +74,23 @@ def load_model(path: str) -> tuple[Predictor, list[str]]:
         raise ReadError(f"cannot use {path}: it is damaged; {_AGAIN}") from error
 
 
-def _load(file: BinaryIO) -> tuple[Predictor, list[str]]:
+def _load(file: BinaryIO) -> Predictor:
     start = file.read(2)
     if start[:1] == b"\x80":
         raise ReadError("it is a pickle, which could run any code; use a file from --save")
     if start != b"PK":
         raise ReadError("it is not a model; give a .skops file from --save first, then the table")
-    if objection := _objection(file):
-        raise ReadError(f"{objection}; use a file from --save")
+    schema = _schema_of(file)
+    recorded = _usable(schema)
+    if recorded.has_other_trees:
+        file = with_plain_trees(file, schema)
     stored: Any = skops.io.load(file, trusted=sorted(trusted_types()))
-    if not isinstance(stored, dict) or "format" not in stored:
-        raise ReadError("penguin-tui did not save it; use a file from --save")
-    if stored["format"] > FORMAT:
-        raise ReadError(f"it has the newer format {stored['format']}; upgrade penguin-tui")
-    if not has_sound_trees(core_of(stored["pipeline"][-1]).estimator):
+    estimator = core_of(stored["pipeline"][-1]).estimator
+    rebuild_trees(estimator)
+    if not has_sound_trees(estimator):
         raise ReadError(f"its trees are damaged; {_AGAIN}")
     columns = tuple(map(_column_from_json, stored["columns"]))
-    predictor = Predictor(
+    return Predictor(
         pipeline=stored["pipeline"],
         columns=columns,
         task=stored["task"],
@@ -97,12 +101,6 @@ def _load(file: BinaryIO) -> tuple[Predictor, list[str]]:
         steps=tuple(map(step_from_json, stored.get("steps", ()))),
         step_columns=tuple(map(_column_from_json, stored.get("step_columns", ()))),
     )
-    saved_with = stored["versions"]["scikit-learn"]
-    note = (
-        f"The model was saved with scikit-learn {saved_with}, and this is {sklearn.__version__}; "
-        "its predictions may differ."
-    )
-    return predictor, [] if saved_with == sklearn.__version__ else [note]
 
 
 def _column_to_json(column: Column) -> dict[str, Any]:
@@ -115,14 +113,33 @@ def _column_from_json(stored: dict[str, Any]) -> Column:
     return decoded(Column, stored | {"exclusion_reason": stored["unfit"]})
 
 
-def _objection(file: BinaryIO) -> str | None:
-    """Why the file must not be loaded, judged without building anything in it."""
+def _schema_of(file: BinaryIO) -> Any:
     with zipfile.ZipFile(file) as archive:
         if "schema.json" not in archive.namelist():
-            return "it is not a skops file"
+            raise ReadError(f"it is not a skops file; {_OURS}")
         if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-            return f"it unpacks to more than {MOST_BYTES / 1024**3:g} GiB"
+            raise ReadError(f"it unpacks to more than {MOST_BYTES / 1024**3:g} GiB; {_OURS}")
         if archive.getinfo("schema.json").file_size > _MOST_SCHEMA_BYTES:
-            return f"its schema unpacks to more than {_MOST_SCHEMA_BYTES // 1024**2} MiB"
-        untrusted = untrusted_in(json.loads(archive.read("schema.json")))
-    return f"it holds untrusted types ({words.listing(untrusted, 3)})" if untrusted else None
+            most = _MOST_SCHEMA_BYTES // 1024**2
+            raise ReadError(f"its schema unpacks to more than {most} MiB; {_OURS}")
+        return json.loads(archive.read("schema.json"))
+
+
+def _usable(schema: Any) -> Recorded:
+    """The file's versions, or the reason not to load it, judged without building anything."""
+    recorded, untrusted = recorded_in(schema), untrusted_in(schema)
+    if recorded and recorded.format > FORMAT:
+        raise ReadError(f"it has the newer format {recorded.format}; upgrade penguin-tui")
+    if recorded and not recorded.is_tested:
+        raise ReadError(
+            f"it was saved with scikit-learn {excerpt(recorded.scikit_learn)}, and this release "
+            f"opens models of {words.listing(TESTED)}; upgrade penguin-tui, or {_AGAIN}"
+        )
+    if untrusted:
+        way_out = _OURS
+        if recorded and recorded.release != VERSION:
+            way_out = f"penguin-tui {excerpt(recorded.release)} saved it, and this is {VERSION}"
+        raise ReadError(f"it holds untrusted types ({words.listing(untrusted, 3)}); {way_out}")
+    if recorded is None:
+        raise ReadError(f"penguin-tui did not save it; {_OURS}")
+    return recorded

@@ -8,7 +8,7 @@ import pandas as pd
 from penguin_tui import words
 from penguin_tui.data.cells import excerpt
 from penguin_tui.data.outcomes import outcome_frame
-from penguin_tui.data.read import from_frame, read_like, text_of
+from penguin_tui.data.read import from_frame, notes_on, read_like, text_of
 from penguin_tui.errors import ReadError, SettingError
 from penguin_tui.learn.saved.model_file import load_model
 from penguin_tui.learn.saved.predictor import Predictor
@@ -20,7 +20,7 @@ from penguin_tui.spec.source import Source
 
 def predict_rows(model_path: str, rows: Source | pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Every row as it stands, then its prediction and probabilities; and notes."""
-    predictor, notes = load_model(model_path)
+    predictor = load_model(model_path)
     like = {column.name: column for column in (*predictor.step_columns, *predictor.columns)}
     if isinstance(rows, Source):
         table = read_like(replace(rows, rows_of_gaps=True), like)
@@ -39,12 +39,11 @@ def predict_rows(model_path: str, rows: Source | pd.DataFrame) -> tuple[pd.DataF
         outcomes = _outcomes(predictor, inputs)
     except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise ReadError(
-            f"cannot use {model_path}: it is damaged or needs another scikit-learn; "
-            "save it again with --save"
+            f"cannot use {model_path}: it is damaged; save it again with --save"
         ) from error
     own = text_of(table) if isinstance(rows, Source) else rows
     added = outcome_frame(outcomes, own.columns).set_axis(own.index)
-    notes += [*table.notes, *_row_notes(predictor, inputs)]
+    notes = [*notes_on(table, like), *_row_notes(predictor, inputs)]
     return pd.concat([own, added], axis=1), notes
 
 

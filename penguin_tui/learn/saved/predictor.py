@@ -26,7 +26,7 @@ from penguin_tui.learn.rows import RunRows, rows_for
 from penguin_tui.learn.splits import plan_for
 from penguin_tui.results.figures import Floats, Ints, Mask
 from penguin_tui.spec.columns import Column
-from penguin_tui.spec.requests import ClusterRequest, Request, SupervisedRequest
+from penguin_tui.spec.requests import ClusterRequest, Request, SupervisedRequest, WinnerRequest
 
 _CALIBRATION_FOLDS = 3
 _ROWS_AT_ONCE = 50_000
@@ -100,6 +100,8 @@ def predictor_for(subset: Subset, request: Request) -> Predictor:
 
 
 def _supervised(run_rows: RunRows, request: SupervisedRequest) -> Predictor:
+    if isinstance(request, WinnerRequest):  # the ranking sampled only to be quick
+        request = replace(request, most_rows=None)
     learner = learner_for(request)
     data = prepare_for(run_rows, request)
     plan = plan_for(data, request)

@@ -167,6 +167,7 @@ def _report(search: _Search, trials: list[Trial], honest_score: float | None) ->
         notes=(*dataset_notes(data), *_notes(search)),
         finished=finished,
         winner=search.request_for(ranking[0].features),
+        candidates=data.names,
         rows=data.counts,
         metric=data.metric,
         exhaustive=search.exhaustive,

@@ -156,7 +156,8 @@ def rows(
 
     def write(path: Path, report: Report | None) -> None:
         outcomes = report.outcomes if report else None
-        exports.write(path, lambda: rows_bytes(rows_frame(table, positions, outcomes), path.suffix))
+        frame, notes = partial(rows_frame, table, positions, outcomes), list[str]()
+        exports.write(path, lambda: rows_bytes(frame(), path.suffix, notes.append), notes)
 
     has_outcomes = workspace.live and isinstance(workspace.request, TrainRequest | ClusterRequest)
     _ask_path(workspace, overlay, runs, exports, "rows", ROW_SUFFIXES, has_outcomes, write)

@@ -1,6 +1,7 @@
 """Commands for getting around: focus, movement, help, files and quitting."""
 
 import os
+import sys
 from dataclasses import replace
 from functools import partial
 
@@ -10,7 +11,7 @@ from penguin_tui.errors import SettingError
 from penguin_tui.render.lines import Line, beside, span, wrap
 from penguin_tui.render.look import THEMES, Look
 from penguin_tui.spec.source import Source
-from penguin_tui.tui.commands import Hint, Shell, command, grouped
+from penguin_tui.tui.commands import SUSPEND_KEY, Hint, Shell, command, grouped
 from penguin_tui.tui.exports import Exports
 from penguin_tui.tui.kit.background import Background, Slot
 from penguin_tui.tui.kit.cursor import FAR
@@ -125,6 +126,14 @@ def next_theme(overlay: Overlay, shell: Shell) -> None:
         shell.look, theme=THEMES[(THEMES.index(shell.look.theme) + 1) % len(THEMES)]
     )
     overlay.tell(f"The theme is {shell.look.theme}; --theme {shell.look.theme} starts with it.")
+
+
+@command(_GROUP, "Suspend; fg resumes", SUSPEND_KEY, instant=True)
+def suspend(shell: Shell) -> None:
+    # With no shell above it, as under `ssh -t HOST penguin-tui`, nothing could ever resume it.
+    if sys.platform == "win32" or os.getpgrp() == os.getsid(0):
+        raise SettingError("there is no shell to return to")
+    shell.action_suspend_process()
 
 
 @command(_GROUP, "Find a command by name", "ctrl+p")
