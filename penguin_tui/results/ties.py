@@ -30,7 +30,7 @@ class Tie:
     def sentence(self) -> str:
         why = {
             "time": f"The target drifts with {self.column}, so the test rows are later ones",
-            "group": f"Rows that share their {self.column} are alike, so they are held out together",
+            "group": f"Rows that share their {self.column} are alike, so they are kept together",
             "copies": "Many rows are copies, so each is held out with its copies",
         }[self.kind]
         claim = ("" if self.exact else "about ") + self.metric.text(self.random_score)

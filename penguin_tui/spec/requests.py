@@ -144,7 +144,7 @@ class SupervisedRequest(Request):
         VALIDATION, "--group-copies", "keep copies of a row in one fold",
     )] = False
     independent: Annotated[bool, Option(
-        VALIDATION, "--independent", "split at random, whatever dates, subjects or copies there are",
+        VALIDATION, "--independent", "split at random, despite any dates, subjects or copies",
         control=Control(
             "Ties", "Whether to look for dates, subjects and copies that a random split leaks.",
             spell=lambda independent: "ignore" if independent else "look for",

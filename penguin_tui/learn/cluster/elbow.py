@@ -44,7 +44,7 @@ class Elbow:
 
     @property
     def suggested_k(self) -> int:
-        """The last sharp bend; or one column's groups; or the k furthest below the line from end to end."""
+        """The last sharp bend, or one column's groups, or the k furthest below the chord."""
         inertia = np.array([point.inertia for point in self.points])
         if len(inertia) < 3:
             return len(inertia)

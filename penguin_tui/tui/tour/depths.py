@@ -20,7 +20,7 @@ class Fall(NamedTuple):
 
 
 def fall_in(reports: dict[int, TrainReport]) -> Fall | None:
-    """The deepest tree, if it scores lower than a shallower one that fits its training rows less."""
+    """The deepest tree, if it trains better than a shallower one and yet tests worse."""
     if not reports:
         return None
     best, depth = max(sorted(reports), key=lambda at: reports[at].scores.test), max(reports)

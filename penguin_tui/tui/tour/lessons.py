@@ -161,11 +161,12 @@ class Tour:
         text = f"Test score by depth, {', '.join(listed[-4:])}." if listed else ""
         fall = fall_in(reports)
         if fall and fall.is_real:
-            best, last = reports[fall.best], reports[fall.depth]
+            best, last = reports[fall.best].scores, reports[fall.depth].scores
+            shown = reports[fall.depth].metric.number
             text = (
                 f"From depth {fall.best} to {fall.depth} the train score rose to "
-                f"{last.metric.number(last.scores.train)}, but the test score fell from "
-                f"{last.metric.number(best.scores.test)} to {last.metric.number(last.scores.test)}. "
+                f"{shown(last.train)}, but the test score fell from "
+                f"{shown(best.test)} to {shown(last.test)}. "
                 "That is overfitting: the tree has begun to memorise."
             )
         return text, fall, max(reports, default=0)
