@@ -11,6 +11,8 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import Any, Protocol, cast
 
 Work = Callable[[Any], Any]
@@ -18,6 +20,7 @@ Pulse = Callable[[], None]
 Results = Generator[Any, None, None]
 _IDLE_SECONDS = 20
 _PULSE_SECONDS = 0.02
+_GRACE_SECONDS = 1
 _inherited: Work
 
 
@@ -72,14 +75,26 @@ class ForkPool:
         executor = ProcessPoolExecutor(
             self.size, multiprocessing.get_context("fork"), _inherit, inherited
         )
+        futures = []
         try:
             _fork(executor)
-            yield from results_of([executor.submit(_call, n) for n in range(len(batches))], pulse)
+            futures = [executor.submit(_call, number) for number in range(len(batches))]
+            yield from results_of(futures, pulse)
         finally:
-            for child in set(multiprocessing.active_children()) - others:
-                with suppress(ProcessLookupError):
-                    os.kill(cast(int, child.pid), signal.SIGUSR1)
+            if not futures or not all(future.done() for future in futures):
+                _interrupt(set(multiprocessing.active_children()) - others, executor)
             executor.shutdown()
+
+
+def _interrupt(children: set[BaseProcess], executor: Executor) -> None:
+    """A child that dies holding the queue's lock strands the others, so stragglers are killed."""
+    for child in children:
+        with suppress(ProcessLookupError):
+            os.kill(cast(int, child.pid), signal.SIGUSR1)
+    executor.shutdown(wait=False)
+    for child in children:
+        if not wait([child.sentinel], _GRACE_SECONDS):
+            child.kill()
 
 
 def _fork(executor: Executor) -> None:
