@@ -12,7 +12,7 @@ import pandas as pd
 import pyarrow as pa
 
 from penguin_tui import words
-from penguin_tui.data.formats.detect import frame_from_arrow
+from penguin_tui.data.formats.frames import frame_from_arrow
 from penguin_tui.data.read import from_frame, read_table, with_own_index
 from penguin_tui.data.requests import request_for, take_options
 from penguin_tui.data.steps import steps_for, with_kinds

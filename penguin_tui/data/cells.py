@@ -18,7 +18,8 @@ Texts: TypeAlias = pa.Array | pa.ChunkedArray
 PLAIN_GAPS = ("NA", "N/A", "n/a", "NaN", "nan", "NAN", "null", "NULL", "Null", "<NA>", "NaT")
 """Markers that need no note."""
 GAPS = (*PLAIN_GAPS, ".", "?", "\\N", "#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?")
-GAPS_AMONG_AMOUNTS = ("None", "none", "NONE", "na", "-", "--", "–", "—")
+GAPS_AMONG_AMOUNTS = ("None", "none", "NONE", "na", "-", "--", "–", "—", ":", "..", "...", "…")
+FLAGGED_GAP = r": [a-z]{1,3}"
 
 _HEAD = 2048
 _SAMPLE = 48
@@ -70,6 +71,13 @@ class Hints:
     trained_decimal: str | None = None
     likely_day_first: bool | None = None
     semicolons: bool = False
+    has_points: bool = False
+    """Whether some column proves that it has decimal points."""
+    codes: tuple[float, ...] = ()
+    """The numbers that some column proves to mean no value."""
+    is_number: bool = False
+    """Whether the user, or training, has said that the column is of numbers."""
+    floor: float | None = None
 
 
 def for_each_column(
@@ -121,7 +129,7 @@ def some_texts(texts: Texts) -> list[str]:
 
 def fold(texts: Texts) -> Texts:
     """What spellings of one category share: case, Unicode form and a final `.` or `.0` aside."""
-    lower = pc.utf8_lower(pc.utf8_normalize(texts, "NFKD"))
+    lower = pc.utf8_lower(pc.utf8_normalize(texts, "NFD"))
     return pc.replace_substring_regex(lower, r"^(-?\d+)\.0$|^(.*\pL)\.$", r"\1\2")
 
 

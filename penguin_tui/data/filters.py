@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from penguin_tui.data.cells import GAPS, among, fold
+from penguin_tui.data.infer.times import parse_times
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError, unknown
 from penguin_tui.results.figures import Mask
@@ -71,6 +72,8 @@ class Condition:
             if self.by_day and (values.dt.normalize() < values).any():
                 subject += ".dt.normalize()"
             shown = [f"pd.Timestamp({cell_text(operand)!r})" for operand in operands]
+        elif column.kind == "time":
+            shown = [f"pd.Timedelta({cell_text(operand)!r})" for operand in operands]
         else:
             shown = list(map(repr, operands))
         if test == "contains":
@@ -284,4 +287,10 @@ def _operand(column: Column, text: str) -> Any:
                 "write it as in 2024-01-31 or 2024-01-31 14:30"
             )
         return moment.tz_localize(None)
+    if column.kind == "time":
+        if pd.isna(length := pd.Series(parse_times(pa.array([text]), [text]).values).iat[0]):
+            raise SettingError(
+                f"'{column.name}' holds times and '{text}' is not one; write it as in 14:30"
+            )
+        return length
     return text

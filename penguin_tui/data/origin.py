@@ -22,12 +22,24 @@ class Stamp(NamedTuple):
     modified: int
 
 
+class Drawn(NamedTuple):
+    """A sample that was drawn while the file went by."""
+
+    rows: int
+    """How many rows the file has."""
+    positions: Ints
+    """The places of the table's rows among them."""
+    size: int = 0
+    """How many were drawn, before empty ones and the like were left out."""
+    dropped: tuple[int, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Layout:
     """How pandas finds the same rows and columns in the file."""
 
     reader: str
-    """A function of pandas, as in `read_csv`; empty where none can."""
+    """A function of pandas, as in `read_csv`; `code` where that is given; empty if none can."""
     options: Mapping[str, Any] = field(default_factory=dict)
     labels: tuple[str, ...] = ()
     """The names as pandas would find them; blank where it would find none."""
@@ -40,7 +52,13 @@ class Layout:
     """How many rows to take, where something else follows them."""
     reset_index: bool = False
     sheets: tuple[str, ...] = ()
-    """All of a workbook's sheets."""
+    """All of a workbook's sheets, or of a database's tables."""
+    sheet: str = ""
+    code: tuple[str, ...] = ()
+    """Lines that read the file where no one call of pandas does, with `{df}` and `{path}`."""
+    merged: tuple[int, ...] = ()
+    """The places of the columns whose merged cells were filled downwards."""
+    drawn: Drawn | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,3 +88,8 @@ class Origin:
     """The file as it was when it was read."""
     index: pd.Index | None = None
     """The index of the DataFrame that the table was made from."""
+
+
+def as_template(text: str) -> str:
+    """Text that stays as it is in a layout's `code`."""
+    return text.replace("{", "{{").replace("}", "}}")

@@ -31,8 +31,8 @@ def profile(column: Column, cells: pd.Series) -> Profile:
     steps = np.linspace(0, 1, min(_SHAPE_BINS, distinct * 2 - 1) + 1)[1:-1]
     cuts = np.searchsorted(amounts, amounts[0] * (1 - steps) + amounts[-1] * steps)
     shape = tuple(np.diff([0, *cuts, size]).tolist())
-    if column.kind == "date":
-        low, median, high = map(pd.Timestamp, values[[0, size // 2, -1]])
+    if column.kind != "number":
+        low, median, high = pd.Series(values[[0, size // 2, -1]])
         mean = std = math.nan
     else:
         low, high = values[0].item(), values[-1].item()

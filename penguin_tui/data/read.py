@@ -18,21 +18,23 @@ from penguin_tui.data.cells import (
     for_each_column,
     some_texts,
 )
-from penguin_tui.data.formats.detect import raw_from_frame, read_raw
+from penguin_tui.data.formats.detect import read_raw
+from penguin_tui.data.formats.frames import raw_from_frame
 from penguin_tui.data.formats.raw import RawTable
+from penguin_tui.data.formats.sampling import sampled_positions
 from penguin_tui.data.formats.unpack import path_of, stamp_of
 from penguin_tui.data.guard import unguarded
-from penguin_tui.data.infer.columns import ReadColumn, read_column
+from penguin_tui.data.infer.columns import read_column
 from penguin_tui.data.infer.dates import proven_day_first
 from penguin_tui.data.infer.numbers import proven_decimal
-from penguin_tui.data.origin import Layout, Origin, Reading
-from penguin_tui.data.table import Table
-from penguin_tui.errors import PenguinError, ReadError, SettingError, unknown
+from penguin_tui.data.infer.typed import ReadColumn
+from penguin_tui.data.origin import Drawn, Layout, Origin, Reading
+from penguin_tui.data.table import Table, name_among
+from penguin_tui.errors import PenguinError, ReadError, SettingError
 from penguin_tui.results.figures import Ints
-from penguin_tui.spec.columns import Column, Kind, kind_named
+from penguin_tui.spec.columns import Column, KindChoice, kind_named
 from penguin_tui.spec.source import Source
 
-SAMPLE_SEED = 0
 _PREVIEW_BYTES_A_ROW = 1000
 
 
@@ -52,7 +54,7 @@ def read_like(source: Source, columns: Mapping[str, Column]) -> Table:
 def preview(source: Source, rows: int) -> Table | None:
     """The first rows of a regular file, quickly, or None. Kinds may change once all are read."""
     try:
-        raw = read_raw(source, first=max(rows, 100) * _PREVIEW_BYTES_A_ROW)
+        raw = read_raw(replace(source, sample=None), first=max(rows, 100) * _PREVIEW_BYTES_A_ROW)
         first = np.arange(min(rows, _length(raw)))
         raw = RawTable(_rows_at(raw, first), raw.layout)
         return _build(_name_of(source), raw, replace(source, sample=None), {})
@@ -69,9 +71,9 @@ def from_frame(
     return replace(table, source=None, origin=replace(origin_of(table), index=frame.index))
 
 
-def with_kind(table: Table, name: str, kind: Kind) -> Table:
+def with_kind(table: Table, name: str, kind: KindChoice) -> Table:
     """The table as it would be read with this kind among its source's `kinds`."""
-    table.column(name)
+    name = table.column(name).name
     kind_named(kind)
     origin = origin_of(table)
     read = read_column(
@@ -106,6 +108,20 @@ def text_of(table: Table) -> pd.DataFrame:
         for cells in [reading.cells]
     }
     return pd.DataFrame(texts).fillna("")
+
+
+def typed_cells(table: Table, name: str) -> pd.Series:
+    """A column as it stands in a file of text, with its gaps as gaps."""
+    reading = origin_of(table).readings.get(name)
+    if not reading or not isinstance(cells := reading.cells, Cells):
+        return table.frame[name]
+    return cells.spread_texts(cells.texts).where(table.frame[name].notna())
+
+
+def inferences(table: Table, name: str) -> list[str]:
+    """What was inferred in reading one column."""
+    reading = origin_of(table).readings.get(name)
+    return [note.replace("{}", name, 1) for note in reading.notes] if reading else []
 
 
 def parse_cells(column: Column, texts: list[str]) -> pd.Series:
@@ -148,16 +164,16 @@ def _open(source: Source) -> RawTable:
 
 
 def _build(name: str, raw: RawTable, source: Source, like: Mapping[str, Column]) -> Table:
-    kinds = dict(source.kinds)
-    for column, kind in kinds.items():
-        kind_named(kind)
-        if column not in raw.cells and not like:
-            raise unknown("column", column, raw.cells)
+    raw = _named_like(raw, like)
+    kinds = {name_among(raw.cells, column): kind_named(kind) for column, kind in source.kinds}
     cells, notes, positions, total = raw.cells, raw.notes, None, _length(raw)
-    if source.sample and source.sample < total:
-        # The rows that `DataFrame.sample` takes, so that an exported script finds the same.
-        positions = np.sort(np.random.RandomState(SAMPLE_SEED).permutation(total)[: source.sample])
+    if drawn := raw.layout.drawn:
+        positions = drawn.positions
+        notes = (*notes, f"A random sample of {total:,} of {words.count(drawn.rows, 'row')}.")
+    elif source.sample and source.sample < total:
+        positions = sampled_positions(total, source.sample)
         cells = _rows_at(raw, positions)
+        raw = replace(raw, layout=replace(raw.layout, drawn=Drawn(total, positions)))
         notes = (*notes, f"A random sample of {source.sample:,} of {words.count(total, 'row')}.")
     hints = _hints(raw, source)
     known = {title: column for title, column in like.items() if column.exclusion_reason != "empty"}
@@ -168,11 +184,29 @@ def _build(name: str, raw: RawTable, source: Source, like: Mapping[str, Column])
         )
 
     reads = dict(zip(cells, for_each_column(read_one, cells, total), strict=True))
+    if codes := {code for read in reads.values() for code in read.column.codes}:
+        hints = replace(hints, codes=tuple(codes))
+        numbers = [title for title, read in reads.items() if read.column.kind == "number"]
+        again = [title for title in numbers if np.isin(reads[title].values, hints.codes).any()]
+        reads |= zip(again, for_each_column(read_one, again, total), strict=True)
     frame = pd.DataFrame({title: read.values for title, read in reads.items()}, copy=False)
     readings = {title: read.reading for title, read in reads.items()}
     origin = Origin(raw.layout, readings, hints, notes, positions)
     columns = {title: read.column for title, read in reads.items()}
     return Table(name, frame, columns, _notes(origin), source, origin)
+
+
+def _named_like(raw: RawTable, like: Collection[str]) -> RawTable:
+    """Names that differ from training's only in letter case take training's."""
+    lacking = {name.casefold(): name for name in like if name not in raw.cells}
+    if not lacking:
+        return raw
+    names = {
+        name: name if name in like else lacking.pop(name.casefold(), name) for name in raw.cells
+    }
+    places = {names[name]: place for name, place in raw.layout.places.items()}
+    cells = {names[name]: values for name, values in raw.cells.items()}
+    return replace(raw, cells=cells, layout=replace(raw.layout, places=places))
 
 
 def _length(raw: RawTable) -> int:
@@ -203,6 +237,7 @@ def _hints(raw: RawTable, source: Source) -> Hints:
         # A sheet's true numbers come with a point, whatever its text cells have.
         likely_decimal="." if raw.layout.reader == "read_excel" else likely,
         likely_day_first=proven_day_first([text for sample in samples for text in sample]),
+        has_points="." in decimals,
         semicolons=raw.layout.options.get("sep") == ";",
     )
 

@@ -10,11 +10,12 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from penguin_tui.data.cells import Cells, as_text
-from penguin_tui.data.formats.unpack import path_of, stamp_of
-from penguin_tui.data.infer.columns import own_kind
+from penguin_tui.data.formats.sampling import drawn_code, sampled_code
+from penguin_tui.data.formats.unpack import is_on_disk, path_of, stamp_of
 from penguin_tui.data.infer.numbers import DECIMAL_COMMA, PLAIN
-from penguin_tui.data.origin import Layout
-from penguin_tui.data.read import SAMPLE_SEED, origin_of
+from penguin_tui.data.infer.typed import is_narrow_float, own_kind
+from penguin_tui.data.origin import Layout, Rewrite
+from penguin_tui.data.read import origin_of
 from penguin_tui.data.table import Table
 from penguin_tui.errors import WriteError
 
@@ -41,6 +42,8 @@ def reading_lines(table: Table, names: Iterable[str], variable: str = "df") -> l
             raise WriteError(f"pandas would round the long numbers in '{name}'; use a CSV file")
     options = dict(layout.options)
     lines = []
+    if layout.reader == "read_csv" and layout.drawn and layout.drawn.size:
+        options["skip_blank_lines"] = False  # they had their chance to be drawn too
     if layout.reader in ("read_csv", "read_excel"):
         options |= _row_options(layout, plans) | _value_options(layout, plans, table)
     elif layout.reader == "read_json" and layout.rows:
@@ -51,12 +54,25 @@ def reading_lines(table: Table, names: Iterable[str], variable: str = "df") -> l
         lines.append(f"{variable} = {variable}.reset_index()")
     if "header" not in options and not _finds_names(layout, plans):
         lines.append(f"{variable}.columns = {list(table.columns)!r}")
-    if origin.positions is not None:
-        sample = f"sample({len(table)}, random_state={SAMPLE_SEED})"
-        lines.append(f"{variable} = {variable}.{sample}.sort_index(ignore_index=True)")
+    merged = [name for name in needed if layout.places[name] in layout.merged]
+    lines += [f"{variable}[{name!r}] = {variable}[{name!r}].ffill()" for name in merged]
+    lines += _sampling_lines(layout, variable)
+    for name in merged:
+        if gaps := np.flatnonzero(table.frame[name].isna()).tolist():
+            lines.append(f"{variable}.loc[{gaps}, {name!r}] = None  # these are not merged cells")
     for plan in plans:
         lines += _conversion(table, plan, f"{variable}[{plan.name!r}]")
-    return [*_call(f"{variable} = pd.{layout.reader}", path, options), *lines]
+    opening = [line.format(df=variable, path=repr(path)) for line in layout.code]
+    return [*(opening or _call(f"{variable} = pd.{layout.reader}", path, options)), *lines]
+
+
+def _sampling_lines(layout: Layout, variable: str) -> list[str]:
+    if (drawn := layout.drawn) is None:
+        return []
+    if not drawn.size:
+        return [sampled_code(variable, drawn.rows, len(drawn.positions))]
+    rows = f"np.setdiff1d({drawn_code(drawn.rows, drawn.size)}, {list(drawn.dropped)})"
+    return [f"{variable} = {variable}.iloc[{rows}].reset_index(drop=True)"]
 
 
 @dataclass
@@ -74,7 +90,7 @@ class _ColumnPlan:
 
 def _path(table: Table) -> str:
     source = table.source
-    if source is None or source.path == "-" or not path_of(source).is_file():
+    if source is None or not is_on_disk(source):
         raise WriteError("a script needs a file to read; save the table as a file and open that")
     if stamp_of(source) != origin_of(table).stamp:
         raise WriteError(
@@ -188,12 +204,13 @@ def _conversion(table: Table, plan: _ColumnPlan, target: str) -> list[str]:
     if (trimmed != plan.kept).any():
         source += ".str.strip()"
     if kind == "number":
-        for pattern, replacement in reading.rewrites:
-            regex = ", regex=True" if re.search(r"[\[\\]", pattern) else ""
-            source += f".str.replace({pattern!r}, {replacement!r}{regex})"
-        source = f"pd.to_numeric({source}, errors='coerce')"
+        source = f"pd.to_numeric({source}{_rewriting(reading.rewrites)}, errors='coerce')"
+        if codes := table.columns[plan.name].codes:
+            source += f".replace({list(codes)}, float('nan'))"
         if len(plan.gaps) > _MOST_LISTED:
             source += ".replace([float('inf'), float('-inf')], float('nan'))"
+    elif kind == "time":
+        source = f"pd.to_timedelta({source}{_rewriting(reading.rewrites)}, errors='coerce')"
     elif kind == "date":
         if len(reading.formats) > 1 and source != target:
             lines, source = [f"{target} = {source}"], target
@@ -210,14 +227,22 @@ def _conversion(table: Table, plan: _ColumnPlan, target: str) -> list[str]:
     return [*lines, f"{target} = {source}"] if source != target else []
 
 
+def _rewriting(rewrites: Iterable[Rewrite]) -> str:
+    calls = []
+    for pattern, replacement in rewrites:
+        regex = ", regex=True" if re.search(r"[\[\\^]", pattern) else ""
+        calls.append(f".str.replace({pattern!r}, {replacement!r}{regex})")
+    return "".join(calls)
+
+
 def _typed_conversion(cells: pd.Series, values: pd.Series, target: str) -> list[str]:
     source = target
     if cells.dtype.kind == "M":
         if getattr(cells.dtype, "tz", None):
             source += ".dt.tz_convert(None)"
-    else:
+    elif cells.dtype.kind != "m":
         if values.dtype.kind == "f" and cells.dtype != np.float64:
-            source += ".astype(float)"
+            source += ".astype(str).astype(float)" if is_narrow_float(cells) else ".astype(float)"
         if lost := cells[values.isna()].dropna().unique().tolist():
             listed = ", ".join(f"float('{value}')" for value in lost)
             source += f".replace([{listed}], float('nan'))"

@@ -110,6 +110,8 @@ def _checked_task(table: Table, request: SupervisedRequest, notes: list[str]) ->
     if table.column(target).kind == "date":
         raise SettingError(f"'{target}' is a date; the target must be a number or a category")
     task = task_of(table, request)
+    if task == "regression" and table.columns[target].kind == "time":
+        notes.append(f"{target} is predicted in hours.")
     if task == "regression" and not table.is_amount(target):
         raise SettingError(f"'{target}' is not a number, so it cannot be a regression's target")
     if task not in MODELS[request.model].estimators and not isinstance(request, CompareRequest):

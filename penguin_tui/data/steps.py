@@ -12,7 +12,7 @@ from penguin_tui.data.filters import parse_condition
 from penguin_tui.data.read import with_kind
 from penguin_tui.data.table import Table
 from penguin_tui.results.figures import Mask
-from penguin_tui.spec.columns import Kind
+from penguin_tui.spec.columns import KindChoice
 from penguin_tui.spec.requests import StepOptions
 from penguin_tui.spec.storing import decoded
 
@@ -54,7 +54,7 @@ class SetKind(Step):
     name = "kind"
     on_new_files = False  # their columns are read as the table's are, and so as this kind
     column: str
-    kind: Kind
+    kind: KindChoice
 
     def apply(self, table: Table) -> Table:
         return with_kind(table, self.column, self.kind)
@@ -101,7 +101,7 @@ def steps_for(options: StepOptions) -> Steps:
     return tuple(map(Filter, options.where))
 
 
-def with_kinds(steps: Steps, kinds: Iterable[tuple[str, Kind]]) -> Steps:
+def with_kinds(steps: Steps, kinds: Iterable[tuple[str, KindChoice]]) -> Steps:
     """The same steps, with these kinds in place of any earlier ones for their columns."""
     chosen = {step.column: step.kind for step in steps if isinstance(step, SetKind)} | dict(kinds)
     others = (step for step in steps if not isinstance(step, SetKind))

@@ -1,6 +1,6 @@
 """A table as it was read: typed columns, and notes on what was inferred."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,12 +15,22 @@ from penguin_tui.spec.models import Task
 from penguin_tui.spec.source import Source
 
 
+def name_among(names: Collection[str], name: str) -> str:
+    """A column's own name, for one that may be in another letter case."""
+    if name in names:
+        return name
+    alike = [own for own in names if own.casefold() == name.casefold()]
+    if len(alike) != 1:
+        raise unknown("column", name, names)
+    return alike[0]
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """`frame` has a RangeIndex and unique string names, and is never changed.
 
     A number is int64 or float64, a category is a Categorical of sorted strings, a date is a
-    naive datetime64, and text is `str`.
+    naive datetime64, a time is a timedelta64, and text is `str`.
     """
 
     name: str
@@ -39,18 +49,18 @@ class Table:
         return len(self.frame)
 
     def column(self, name: str) -> Column:
-        if name not in self.columns:
-            raise unknown("column", name, self.columns)
-        return self.columns[name]
+        return self.columns[name_among(self.columns, name)]
 
     def is_amount(self, name: str) -> bool:
         return self.column(name).is_amount
 
     def amounts(self, name: str) -> Floats:
-        """A number as floats, or a date as days since 1970. Gaps are NaN."""
-        values = self.frame[name]
-        if self.column(name).kind == "date":
+        """A number as floats, a date as days since 1970, or a time as hours. Gaps are NaN."""
+        values, kind = self.frame[name], self.column(name).kind
+        if kind == "date":
             values = (values - pd.Timestamp(0, unit="s")) / pd.Timedelta(days=1)
+        elif kind == "time":
+            values = values / pd.Timedelta(hours=1)
         return values.to_numpy(dtype=np.float64, na_value=np.nan)
 
     def classes(self, name: str) -> Classes:

@@ -45,7 +45,7 @@ def _colour(viewpoint: Viewpoint) -> Classes | Ramp | None:
 def plottable(viewpoint: Viewpoint) -> list[str]:
     """The amounts that go on axes. Those with few values count only where others are short."""
     subset = viewpoint.subset
-    names = [name for name in subset.names("number", "date") if name != viewpoint.colour]
+    names = [name for name in subset.names("number", "date", "time") if name != viewpoint.colour]
     varied = [name for name in names if not subset.has_classes(name)]
     return varied if len(varied) > 1 else names
 
@@ -53,7 +53,7 @@ def plottable(viewpoint: Viewpoint) -> list[str]:
 def _scatter(viewpoint: Viewpoint) -> Scatter | None:
     subset = viewpoint.subset
     names = plottable(viewpoint)
-    names = names if len(names) > 1 else subset.names("number", "date")
+    names = names if len(names) > 1 else subset.names("number", "date", "time")
     title = f"by {viewpoint.colour}" if viewpoint.colour else ""
     scatter = scatter_of(subset.table, subset.positions, names, _colour(viewpoint), title)
     if not viewpoint.axes or not all(map(subset.table.is_amount, viewpoint.axes)):

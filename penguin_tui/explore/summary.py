@@ -55,7 +55,7 @@ def describe(profile: Profile) -> str:
         return f"{text} {common}{', …' if profile.distinct > 4 else '.'}"
     if not profile.present:
         return text
-    show = cell_text if column.kind == "date" else words.number
+    show = words.number if column.kind == "number" else cell_text
     return (
         f"{text} From {show(profile.low)} to {show(profile.high)}, median {show(profile.median)}."
     )

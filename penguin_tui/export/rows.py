@@ -16,6 +16,7 @@ from penguin_tui.data.outcomes import outcome_frame
 from penguin_tui.data.table import Table
 from penguin_tui.results.figures import Ints
 from penguin_tui.results.report import Outcomes
+from penguin_tui.results.values import cell_text
 
 ROW_SUFFIXES = (".csv", ".parquet")
 
@@ -60,7 +61,9 @@ def _for_csv(cells: pd.Series) -> tuple[pa.Array, int]:
     if cells.dtype.kind in "iuf":
         return pa.array(cells), 0
     codes, distinct = pd.factorize(cells)
-    plain = distinct.astype(str).tolist()
+    plain = (
+        list(map(cell_text, distinct)) if cells.dtype.kind == "m" else distinct.astype(str).tolist()
+    )
     texts = list(map(with_guard, plain))
     changed = np.array([*(one != text for one, text in zip(plain, texts, strict=True)), False])
     column = pa.array(texts, pa.large_string()).take(pa.array(codes, mask=codes < 0))

@@ -95,6 +95,7 @@ def _interrupt(children: set[BaseProcess], executor: Executor) -> None:
     for child in children:
         if not wait([child.sentinel], _GRACE_SECONDS):
             child.kill()
+        child.join()
 
 
 def _fork(executor: Executor) -> None:

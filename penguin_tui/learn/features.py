@@ -19,7 +19,7 @@ from penguin_tui.errors import SettingError
 from penguin_tui.learn.precision import Ruler, remeasuring, ruler_for
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Floats, Ints, Label
-from penguin_tui.results.values import cell_text, date_text
+from penguin_tui.results.values import cell_text, date_text, time_text
 from penguin_tui.spec.columns import Kind
 
 Values = NDArray[Any]
@@ -190,6 +190,22 @@ class DateFeature(NumberFeature):
 
 
 @dataclass(frozen=True, eq=False)
+class TimeFeature(NumberFeature):
+    """Its values are hours."""
+
+    @staticmethod
+    def text(value: float) -> str:
+        return time_text(value)
+
+    def code(self) -> list[str]:
+        return [hours_code(self.name)]
+
+
+def hours_code(name: str) -> str:
+    return f"df[{name!r}] = df[{name!r}] / pd.Timedelta(hours=1)"
+
+
+@dataclass(frozen=True, eq=False)
 class CategoryFeature(Feature):
     """Its values are indices into `levels`, as floats, with NaN for a gap, which is a value too."""
 
@@ -258,6 +274,7 @@ class CategoryFeature(Feature):
 FEATURES: dict[Kind, type[Feature]] = {
     "number": NumberFeature,
     "date": DateFeature,
+    "time": TimeFeature,
     "category": CategoryFeature,
     "text": CategoryFeature,
 }

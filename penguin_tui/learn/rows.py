@@ -53,7 +53,7 @@ class RunRows:
 def read_test_file(subset: Subset, path: str) -> Subset:
     """Another file, read with the table's options and taken through the same steps."""
     source = replace(subset.table.source or Source(), path=path, raw=False, kinds=(), sample=None)
-    if not re.search(r"(?i)\.(xls[xmb]?|ods)$", path):
+    if not re.search(r"(?i)\.(xls[xmb]?|ods|db|sqlite3?)$", path):
         source = replace(source, sheet=None)
     test = read_like(source, subset.table.columns)
     return Subset.of(test, [step for step in subset.steps if step.on_new_files])

@@ -22,7 +22,7 @@ class Profile:
     median: Any = None
     high: Any = None
     shape: tuple[int, ...] = ()
-    """A small histogram of a number or a date."""
+    """A small histogram of an amount."""
     top: tuple[tuple[str, int], ...] = ()
     """The commonest values of a category or text, with their counts."""
 
@@ -33,7 +33,7 @@ class Profile:
         if column.kind == "number":
             spread = {"min": self.low, "median": self.median, "max": self.high}
             return facts | counts | {"mean": self.mean, "std": self.std} | spread
-        if column.kind == "date":
+        if column.is_amount:
             return (
                 facts
                 | counts

@@ -5,11 +5,14 @@ from typing import Literal, get_args
 
 from penguin_tui.errors import unknown
 
-Kind = Literal["number", "category", "date", "text"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+Kind = Literal["number", "category", "date", "time", "text"]
+"""A time is a clock time or a duration."""
+KindChoice = Literal[Kind, "typed"]
+"""What a user may ask a column to be. `typed` leaves its cells as they are, with nothing inferred."""
+KINDS: tuple[KindChoice, ...] = get_args(KindChoice)
 
 
-def kind_named(name: str) -> Kind:
+def kind_named(name: str) -> KindChoice:
     for kind in KINDS:
         if kind == name:
             return kind
@@ -27,8 +30,13 @@ class Column:
     categories: tuple[str, ...] = field(default=(), repr=False)
     decimal: str | None = None
     day_first: bool | None = None
+    codes: tuple[float, ...] = ()
+    """The numbers that stand for no value."""
+    floor: float | None = None
+    """The number that words such as `trace` stand for."""
+    typed: bool = False
 
     @property
     def is_amount(self) -> bool:
-        """Whether the column lies on an axis, as a number or a date does."""
-        return self.kind in ("number", "date")
+        """Whether the column lies on an axis, as a number, a date or a time does."""
+        return self.kind in ("number", "date", "time")

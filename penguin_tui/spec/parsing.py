@@ -4,7 +4,7 @@ import ast
 import re
 
 from penguin_tui.errors import SettingError
-from penguin_tui.spec.columns import Kind, kind_named
+from penguin_tui.spec.columns import KindChoice, kind_named
 from penguin_tui.spec.models import Value, model_named
 from penguin_tui.spec.options import spell_pair
 
@@ -41,7 +41,7 @@ def number_or_auto(text: str) -> int | None:
     return None if text == "auto" else int(text)
 
 
-def parse_kind(text: str) -> tuple[str, Kind]:
+def parse_kind(text: str) -> tuple[str, KindChoice]:
     name, equals, spelled = text.rpartition("=")
     if not equals:
         raise SettingError(f"--kind takes COL=KIND, as in year=category, not '{text}'")

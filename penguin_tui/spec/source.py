@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from penguin_tui.spec.columns import KINDS, Kind
+from penguin_tui.spec.columns import KINDS, KindChoice
 from penguin_tui.spec.options import READING, Option, spell_pair
 from penguin_tui.spec.parsing import number, parse_kind
 
@@ -39,7 +39,10 @@ class Source:
         ),
     ] = None  # fmt: skip
     sheet: Annotated[
-        str | None, Option(READING, "--sheet", "a workbook's sheet, by name or number", "SHEET")
+        str | None,
+        Option(
+            READING, "--sheet --table", "a sheet, or a database's table, by name or number", "SHEET"
+        ),
     ] = None
     decimal: Annotated[
         str | None, Option(READING, "--decimal", "the decimal mark", ".|,", choices=(".", ","))
@@ -50,7 +53,7 @@ class Source:
         Option(READING, "--month-first", "01/02/2024 is 2 January", constant=False),
     ] = None
     kinds: Annotated[
-        tuple[tuple[str, Kind], ...],
+        tuple[tuple[str, KindChoice], ...],
         Option(
             READING, "--kind", f"a column's kind: {', '.join(KINDS)}", "COL=KIND",
             parse_kind, spell_pair, repeats=True, only=_WHOLE_TABLES,

@@ -15,7 +15,7 @@ from penguin_tui.data.steps import Filter, with_kinds
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.errors import PenguinError
-from penguin_tui.spec.columns import Kind
+from penguin_tui.spec.columns import KindChoice
 from penguin_tui.spec.options import taken
 from penguin_tui.spec.requests import REQUESTS, StepOptions
 from penguin_tui.spec.settings import Settings
@@ -101,7 +101,7 @@ def _history(table: Table, runs: list[Run]) -> History:
     return history
 
 
-def _restored(subset: Subset, stored: Choices, kinds: Iterable[tuple[str, Kind]]) -> Subset:
+def _restored(subset: Subset, stored: Choices, kinds: Iterable[tuple[str, KindChoice]]) -> Subset:
     """The table after the stored steps, or an error if the choices name what it lacks."""
     subset = subset.with_steps(with_kinds(stored.steps, kinds))
     for action in REQUESTS:

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -25,7 +26,7 @@ def check_recipe():
     def check(table, where=()):
         subset = Subset.of(table, map(Filter, where))
         script = "\n".join(table_lines(subset, list(table.columns), "df"))
-        scope = {"pd": pd}
+        scope = {"pd": pd, "np": np}
         exec(script, scope)
         expected = table.frame.iloc[subset.positions]
         for name in table.columns:

@@ -130,7 +130,7 @@ def test_changing_a_kind_equals_the_option_and_loses_nothing(read, check_recipe,
 
 
 def test_an_impossible_kind(penguins):
-    for kind in set(KINDS) - {"category", "text"}:
+    for kind in set(KINDS) - {"category", "text", "typed"}:
         with pytest.raises(SettingError, match="Adelie"):
             with_kind(penguins, "species", kind)
 

@@ -48,7 +48,9 @@ def test_reports_are_self_contained_and_inert(suffix, tmp_path):
 def test_formulas_stay_text_and_numbers_stay_numbers():
     cells = ["=1+1", "@SUM(A1)", "+cmd|x", "-2+3", "\t=1", " =1", "-1,5", "+44 20", "-", "A+"]
     rows = list(
-        csv.reader(io.StringIO(rows_bytes(pd.DataFrame({"=h": cells, "n": -1.5})).decode()))
+        csv.reader(
+            io.StringIO(rows_bytes(pd.DataFrame({"=h": cells, "n": -1.5}), ".csv", print).decode())
+        )
     )
     assert rows[0] == ["'=h", "n"]
     assert [row[0] for row in rows[1:]] == [f"'{cell}" for cell in cells[:6]] + cells[6:]
@@ -73,7 +75,7 @@ def test_csv_reads_back_the_same(word):
             "day": pd.to_datetime(["2024-01-31", None, "1999-12-01"]),
         }
     )
-    back = pd.read_csv(io.BytesIO(rows_bytes(frame)), parse_dates=["day"])
+    back = pd.read_csv(io.BytesIO(rows_bytes(frame, ".csv", print)), parse_dates=["day"])
     pd.testing.assert_frame_equal(back, frame)
 
 

@@ -6,54 +6,47 @@ import io
 import re
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from penguin_tui import words
 from penguin_tui.data.cells import Texts, excerpt
 from penguin_tui.data.formats import unpack
-from penguin_tui.data.formats.dialect import NO_SEPARATOR, SEPARATORS, Dialect, find_dialect
-from penguin_tui.data.formats.header import HEAD_ROWS, Row, find_top
+from penguin_tui.data.formats.dialect import (
+    NO_SEPARATOR,
+    SEPARATORS,
+    Dialect,
+    comment_lines,
+    find_dialect,
+    with_quoting,
+)
+from penguin_tui.data.formats.header import HEAD_ROWS, Row, Top, find_top
 from penguin_tui.data.formats.raw import RawTable, cut_out
 from penguin_tui.data.origin import Layout
 from penguin_tui.errors import ReadError
 from penguin_tui.spec.source import Source
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_TEXT = "this is a binary file, or text that needs --encoding NAME, such as utf-16-le"
+_UTF_8 = "ascii", "utf-8", "utf-8-sig"
 _BLOCK = 2**20
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
     if encoding is None:
-        from charset_normalizer import from_bytes
+        import chardet
 
-        # Tables are not prose, so the library's test of that is turned down to nothing: it then
-        # goes by the byte-order mark, or else takes the first encoding that fits every byte.
-        best = from_bytes(
-            data,
-            steps=1,
-            chunk_size=1,
-            threshold=100,
-            cp_isolation=_ENCODINGS,
-            preemptive_behaviour=False,
-        ).best()
-        if best is None:
-            raise ReadError(_NOT_TEXT)
-        encoding = best.encoding
+        era = chardet.EncodingEra.MODERN_WEB
+        encoding = chardet.detect(data, max_bytes=len(data), encoding_era=era)["encoding"]
     try:
-        encoding = codecs.lookup(encoding).name
-        if encoding != "utf-8" or not data.isascii():
-            data = data.decode(encoding).encode()
+        encoding = codecs.lookup(encoding or "utf-8").name
+        text = data.decode(encoding)
     except LookupError:
         raise ReadError(f"no encoding '{encoding}'; try utf-8, utf-16 or cp1252") from None
     except UnicodeError as error:
-        raise ReadError(f"this is not {encoding} text; give another --encoding") from error
-    if len(re.findall(rb"[\x00-\x08\x0e-\x19]", data[:2000])) > min(len(data), 2000) / 5:
-        raise ReadError(_NOT_TEXT)
+        raise ReadError(f"this is binary, or not {encoding} text; give its --encoding") from error
+    data, encoding = (data, "utf-8") if encoding in _UTF_8 else (text.encode(), encoding)
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\0", b""), encoding
 
 
@@ -72,29 +65,50 @@ def whole_lines(data: bytes) -> bytes:
 def read_delimited(data: bytes, source: Source, *, partial: bool) -> RawTable:
     """`data` is UTF-8."""
     dialect = find_dialect(data, source.separator, source.header)
-    head = list(islice(dialect.numbered_rows(data), HEAD_ROWS + (source.header or 0)))
+    try:
+        return _read(data, dialect, source, partial)
+    except ReadError:  # the first odd quote may lie far down the file
+        if (other := with_quoting(dialect, data)) == dialect:
+            raise
+        return _read(data, other, source, partial)
+
+
+def body_start(data: bytes, source: Source) -> tuple[int, bool]:
+    """How many lines lie above the rows, and whether quotes may hold line breaks."""
+    dialect = find_dialect(data, source.separator, source.header)
+    head, top = _top_of(data, dialect, source)
+    return head[min(top.body, len(head) - 1)][0] - 1, dialect.quoting == "doubled"
+
+
+def _top_of(data: bytes, dialect: Dialect, source: Source) -> tuple[list[tuple[int, Row]], Top]:
+    """The first rows, each with its line, and where the table starts among them."""
+    above = source.header or comment_lines(data)
+    head = list(islice(dialect.numbered_rows(data), HEAD_ROWS + above))
     lines, rows = [line for line, _ in head], [row for _, row in head]
     unpack.check_width(max(map(len, rows), default=0))
-    top = find_top(rows, lines, source.header)
-    notes = list(top.notes)
+    return head, find_top(rows, lines, source.header)
+
+
+def _read(data: bytes, dialect: Dialect, source: Source, partial: bool) -> RawTable:
+    head, top = _top_of(data, dialect, source)
+    lines, rows = [line for line, _ in head], [row for _, row in head]
+    notes = [*top.notes, *dialect.notes]
     if source.separator is None and dialect.separator not in (",", NO_SEPARATOR):
         notes.insert(0, f"Separated by {SEPARATORS.get(dialect.separator, dialect.separator)}.")
     body = [(line, row) for line, row in head[top.body :] if "".join(row).strip()]
     if not body and len(head) < HEAD_ROWS:
         raise ReadError("there are names but no rows; if the one line is data, use --no-header")
     header = None if top.header is None else rows[top.header]
-    labels = _labels(header, [row for _, row in body], dialect, notes)
+    labels = _labels(top.names or header, [row for _, row in body], dialect, notes)
     first = lines[top.body] if top.body < len(lines) else lines[-1] + 1
     columns, ragged = _split(data, dialect, first, len(labels), notes)
+    if re.fullmatch(",+", labels[-1]):  # a spreadsheet that split on commas padded every line
+        labels, columns[-1] = [*labels[:-1], ""], pc.utf8_rtrim(columns[-1], ",")
 
     def line_of(row: int) -> int:
         return next(islice(dialect.numbered_rows(data), top.body + row, None))[0]
 
-    options: dict[str, Any] = {}
-    if dialect.separator != ",":
-        options["sep"] = r"\s+" if dialect.separator == " " else dialect.separator
-    if dialect.padded and dialect.separator != " ":
-        options["skipinitialspace"] = True
+    options = dialect.for_pandas()
     if len(labels) == 1:
         options["skip_blank_lines"] = False
     if ragged:
@@ -125,10 +139,10 @@ def _labels(header: Row | None, body: list[Row], dialect: Dialect, notes: list[s
     widths = [len(row) for row in body]
     if header is None:
         return [""] * max(sorted(set(widths), reverse=True), key=widths.count, default=1)
-    if dialect.separator == " " and header[0] == "#" and len(header) - 1 in widths:
+    if dialect.separator == " " and header[0] in ("#", "%") and len(header) - 1 in widths:
         return header[1:]
-    if header[0].startswith("# ") and not header[0].startswith("# of "):
-        header = [header[0][2:], *header[1:]]
+    if re.match(r"#(?! of )( |[^\W\d_])", header[0]):
+        header = [header[0][1:].lstrip(), *header[1:]]
     if set(widths) == {len(header) + 1}:
         if not any(row[-1].strip() for row in body):
             return [*header, ""]
@@ -156,7 +170,12 @@ def _split(
     except pa.ArrowInvalid:
         _check_quotes(data, dialect, first, notes)
         even, ragged = _even_rows(data[start:end], dialect, first, width, notes)
-        table = _parse(pa.py_buffer(even), dialect, width, block=min(len(even) + 1, 2**30))
+        table = _parse(
+            pa.py_buffer(even),
+            replace(dialect, quoting="doubled"),
+            width,
+            block=min(len(even) + 1, 2**30),
+        )
     else:
         if b'"' in data and data.count(b"\n" if b"\n" in data else b"\r", start, end) >= len(table):
             _check_quotes(data, dialect, first, notes)
@@ -177,7 +196,11 @@ def _parse(data: pa.Buffer, dialect: Dialect, width: int, block: int = _BLOCK) -
             column_names=names, block_size=max(block, width * 2**15), use_threads=len(data) > block
         ),
         pa.csv.ParseOptions(
-            delimiter=dialect.separator, newlines_in_values=True, ignore_empty_lines=False
+            delimiter=dialect.separator,
+            quote_char=False if dialect.quoting == "text" else '"',
+            escape_char="\\" if dialect.quoting == "backslash" else False,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
         ),
         pa.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
     )
@@ -189,10 +212,12 @@ def _even_rows(
     """The rows written again, all of one width. A short row gets gaps; a long one is an error."""
     out = io.StringIO()
     write = csv.writer(out, delimiter=dialect.separator).writerow
-    short, ragged = [], False
+    short, ragged, comments = [], False, 0
     for line, row in dialect.numbered_rows(body):
         if len(row) != width:
             ragged = True
+            if row and re.match(r"#( |#|$)", row[0]):
+                row, comments = [], comments + 1
             if "".join(row[width:]).strip():
                 raise ReadError(
                     f"line {line + first - 1} has {len(row)} fields where the table has {width} "
@@ -203,6 +228,8 @@ def _even_rows(
                 short.append(str(line + first - 1))
             row = (row + [""] * width)[:width]
         write(row)
+    if comments:
+        notes.append(f"{words.count(comments, 'comment line')} among the rows became empty.")
     if short:
         subject = (
             f"Line {short[0]} has" if len(short) == 1 else f"Lines {words.listing(short)} have"

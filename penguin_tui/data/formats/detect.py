@@ -1,222 +1,158 @@
-"""Which format a file has, by its first bytes, and the formats whose values have types."""
+"""Which format a source has, by its first bytes, and so which reader it gets."""
 
-import io
-import json
 import re
-import zipfile
 from dataclasses import replace
-from typing import Any
+from itertools import chain
+from pathlib import Path
 
-import pandas as pd
-import pyarrow as pa
+import numpy as np
 
-from penguin_tui import words
 from penguin_tui.data.formats import unpack
-from penguin_tui.data.formats.delimited import decode, read_delimited, whole_lines
-from penguin_tui.data.formats.header import HEAD_ROWS, find_top, unique_names
-from penguin_tui.data.formats.raw import RawTable, cut_out
-from penguin_tui.data.origin import Layout
-from penguin_tui.errors import ReadError, unknown
+from penguin_tui.data.formats.database import SQLITE, read_database
+from penguin_tui.data.formats.delimited import body_start, decode, read_delimited, whole_lines
+from penguin_tui.data.formats.frames import read_json
+from penguin_tui.data.formats.header import HEAD_ROWS
+from penguin_tui.data.formats.raw import RawTable
+from penguin_tui.data.formats.sampling import drawn_from
+from penguin_tui.data.formats.statistical import ARFF, is_statistical, read_arff, read_statistical
+from penguin_tui.data.formats.workbook import WORKBOOKS, read_workbook
+from penguin_tui.data.origin import Drawn
+from penguin_tui.errors import ReadError
 from penguin_tui.spec.source import Source
 
-MOST_CELLS = 500_000_000
-MOST_SHEET_CELLS = 100_000_000
-
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_HEAD = 2**20
+_PARQUET, _FEATHER = b"PAR1\x15", b"ARROW1"
 _JSON = rb'\s*(\[\s*(\{\s*["}]|\]\s*$|\[)|\{\s*("[^\n]*"\s*:|\}))'
 _SUFFIXES = {"gzip": ".gz", "bz2": ".bz2", "xz": ".xz", "zstd": ".zst", "zip": ".zip"}
+_UNREAD = {
+    rb"RD[XAB][23]\n|[XB]\n\0\0\0[\x02\x03]": "a file of R's; in R, save the table with write.csv()",
+    rb"MATLAB \d": "a MATLAB file; in MATLAB, save the table with writetable()",
+    rb"\x89HDF|CDF[\x01\x02]": "HDF5 or NetCDF; save the table as Parquet with pandas or xarray",
+    rb"\x80[\x02-\x05][\x95c]": "a pickle, which could run any code; save the table with to_parquet()",
+    rb"\x93NUMPY": "a NumPy array; save it with numpy.savetxt()",
+    rb"ORC[\0-\x1f]|Obj\x01": "ORC or Avro; export it as Parquet",
+    rb"(?s).{8}DUCK\x40": "a DuckDB database; export a table with COPY name TO 'name.parquet'",
+    rb"\0\x01\0\0Standard (Jet|ACE)": "an Access database; export a table as CSV",
+    rb"(?s).{257}ustar": "a tar archive; unpack it and open one table",
+    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml|<!doctype|<html|%PDF-)": "a web page or a document, not a table; save it as CSV",
+    rb"(?!\0{12}\xc2\xea)\0{8}": "a binary file, and no table",
+}
 
 
 def read_raw(source: Source, first: int | None = None) -> RawTable:
-    """The source's cells, or those in about its `first` bytes."""
-    payload = unpack.unpack(source, first)
-    data, packing, partial = payload.data, payload.compression, payload.partial
-    del payload
-    if not data:
+    """The source's cells, or those in about its `first` bytes of text."""
+    path = unpack.path_of(source) if unpack.is_on_disk(source) else None
+    if path and path.is_dir() and first is None and any(path.rglob("*.parquet")):
+        return _read_columnar(path, _PARQUET, source)
+    with unpack.opened(source) as stream:
+        start = stream.file.read(first or _HEAD)
+        _check_start(start, source)
+        partial = first is not None and bool(stream.file.read(1))
+        if raw := _read_binary(
+            start, stream, None if stream.compression else path, source, partial
+        ):
+            return (
+                replace(raw, layout=replace(raw.layout, reader="")) if stream.compression else raw
+            )
+        if source.sample and first is None:
+            start += stream.file.read(unpack.STREAMED_BYTES)
+        if source.sample and len(start) > unpack.STREAMED_BYTES and _has_a_row_a_line(start):
+            raw = _read_drawn(start, stream, source, source.sample)
+        else:
+            raw = _read_text(start if first else stream.all_after(start), source, partial)
+    return _with_compression(raw, stream.compression, source)
+
+
+def _check_start(start: bytes, source: Source) -> None:
+    if not start:
         raise ReadError("the file is empty")
-    workbook = data.startswith(_WORKBOOKS)
-    if source.sheet is not None and not workbook:
-        raise ReadError("--sheet applies only to a workbook, and this is not one")
-    if data[257:262] == b"ustar":
-        raise ReadError("this is a tar archive; unpack it and open one table")
-    if workbook or data.startswith(b"PAR1\x15"):
-        if partial:
-            raise _not_in_part()
-        raw = _read_workbook(data, source) if workbook else _read_parquet(data, source)
-        return replace(raw, layout=replace(raw.layout, reader="")) if packing else raw
-    if len(data) > unpack.MOST_ROWS and data.count(b"\n") > unpack.MOST_ROWS + HEAD_ROWS:
-        if source.sample is None:
-            raise unpack.too_large(f"{unpack.MOST_ROWS:,} rows")
-        data, partial = data[: min(unpack.SAMPLED_BYTES, unpack.MOST_ROWS)], True
+    for pattern, what in _UNREAD.items():
+        if re.match(pattern, start[:300]):
+            raise ReadError(f"this is {what}")
+    if source.sheet is not None and not start.startswith((*WORKBOOKS, SQLITE)):
+        raise ReadError("--sheet applies only to a workbook or a database, and this is neither")
+
+
+def _read_binary(
+    start: bytes, stream: unpack.Stream, path: Path | None, source: Source, partial: bool
+) -> RawTable | None:
+    if not (start.startswith((*WORKBOOKS, SQLITE, _PARQUET, _FEATHER)) or is_statistical(start)):
+        return None
+    if partial:
+        raise unpack.not_in_part()
+    if start.startswith((_PARQUET, _FEATHER)):
+        return _read_columnar(path or stream.all_after(start), start, source)
+    if start.startswith(SQLITE):
+        if path is None:
+            raise ReadError("a database must be a plain file; save or unpack it, and open that")
+        return read_database(path, source)
+    read = read_workbook if start.startswith(WORKBOOKS) else read_statistical
+    return read(stream.all_after(start), source)
+
+
+def _read_columnar(place: Path | bytes, start: bytes, source: Source) -> RawTable:
+    from penguin_tui.data.formats.columnar import (
+        read_columnar,  # Arrow's datasets are slow to import
+    )
+
+    return read_columnar(place, start.startswith(_PARQUET), source)
+
+
+def _read_text(data: bytes, source: Source, partial: bool) -> RawTable:
+    if (
+        len(data) > unpack.MOST_ROWS
+        and data.count(b"\n") > unpack.MOST_ROWS + HEAD_ROWS
+        and not source.sample
+    ):
+        raise unpack.too_large(f"{unpack.MOST_ROWS:,} rows")
     given = "utf-8" if source.path is None else source.encoding
     data, encoding = decode(whole_lines(data) if partial else data, given)
-    if re.match(_JSON, data[:4096]) and source.separator is None:
-        raw = _read_json(data, partial=partial)
-    elif re.match(rb"(?i)\s*(<\?xml|<!doctype|<html|%PDF-)", data[:100]):
-        raise ReadError("this is a web page or a document, not a table; save it as CSV")
+    if ARFF.match(data):
+        raw = read_arff(data, encoding)
+    elif re.match(_JSON, data[:4096]) and source.separator is None:
+        raw = read_json(data, partial=partial)
     else:
         raw = read_delimited(data, source, partial=partial)
-    options, notes = dict(raw.layout.options), raw.notes
-    if encoding != "utf-8":
-        options["encoding"] = encoding
-        notes = notes if given else (f"Read as {encoding} text.", *notes)
-    suffix = unpack.path_of(source).suffix.lower()
-    if suffix != _SUFFIXES.get(packing or "") and (packing or suffix in _SUFFIXES.values()):
-        options["compression"] = packing
-    if partial:
-        notes = (*notes, "The file is past the limits, so only its start was read.")
-    return RawTable(raw.cells, replace(raw.layout, options=options), notes)
+    if encoding == "utf-8":
+        return raw
+    note = () if given else (f"Read as {encoding} text; if it looks wrong, use --encoding.",)
+    layout = replace(raw.layout, options={**raw.layout.options, "encoding": encoding})
+    return RawTable(raw.cells, layout, (*note, *raw.notes))
 
 
-def raw_from_frame(frame: pd.DataFrame, layout: Layout) -> RawTable:
-    """A frame's columns, after its index if that says more than the order of the rows."""
-    unpack.check_width(frame.shape[1])
-    if frame.empty:
-        raise ReadError(f"the table has no {'rows' if frame.shape[1] else 'columns'}")
-    labels = [
-        " ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame
+def _has_a_row_a_line(start: bytes) -> bool:
+    """A JSON array has not, and in UTF-16 a line does not end on the byte that others do."""
+    is_array = re.match(_JSON, start[:4096]) and start.lstrip()[:1] == b"["
+    return not (is_array or b"\0" in start[:1000])
+
+
+def _read_drawn(start: bytes, stream: unpack.Stream, source: Source, size: int) -> RawTable:
+    """The lines above the rows, and a sample of the rows, read as if they were the whole file."""
+    head, line_end = whole_lines(start[:_HEAD]), b"\n" if b"\n" in start[:_HEAD] else b"\r"
+    above, quotes = 0, False
+    if arff := ARFF.match(head) and re.search(rb"(?im)^@data\s*$", head):
+        above = head.count(b"\n", 0, arff.end()) + 1
+    elif not re.match(_JSON, head[:4096]):
+        above, quotes = body_start(decode(head, source.encoding)[0], source)
+    top = b"".join(head.splitlines(keepends=True)[:above])
+    pieces = (start[at : at + _HEAD] for at in range(len(top), len(start), _HEAD))
+    lines, positions, rows = drawn_from(chain(pieces, stream.chunks()), size, line_end, quotes)
+    raw = _read_text(top + b"".join(lines), source, partial=False)
+    skipped = [
+        row - raw.layout.body for row in raw.layout.skipped if row - raw.layout.body < len(lines)
     ]
-    columns = [values.reset_index(drop=True) for _, values in frame.items()]
-    index = frame.index
-    if any(name is not None for name in index.names) or index.dtype.kind not in "iu":
-        levels = [index.get_level_values(level) for level in range(index.nlevels)]
-        labels = ["index" if level.name is None else str(level.name) for level in levels] + labels
-        columns = [pd.Series(level) for level in levels] + columns
-        layout = replace(layout, reset_index=True)
-    names, notes = unique_names(labels, range(len(labels)))
-    places = {name: place for place, name in enumerate(names)}
-    layout = replace(layout, labels=tuple(labels), places=places)
-    # Whole numbers with gaps would be inferred as floats, and large ones rounded.
-    typed = (
-        values
-        if pd.api.types.infer_dtype(values) == "integer" and values.hasnans
-        else values.infer_objects()
-        for values in columns
-    )
-    return RawTable(dict(zip(names, typed, strict=True)), layout, tuple(notes))
+    kept = np.delete(positions, skipped)[: len(next(iter(raw.cells.values())))]
+    drawn = Drawn(rows, kept, size, tuple(np.setdiff1d(positions, kept).tolist()))
+    return replace(raw, layout=replace(raw.layout, drawn=drawn, skipped=(), rows=None))
 
 
-def _not_in_part() -> ReadError:
-    return ReadError("too large, and this format cannot be read in part; export it as CSV")
-
-
-def _read_parquet(data: bytes, source: Source) -> RawTable:
-    from pyarrow.parquet import ParquetFile
-
-    try:
-        file = ParquetFile(pa.BufferReader(data))
-        rows, width = file.metadata.num_rows, file.metadata.num_columns
-        unpack.check_width(width)
-        groups = map(file.metadata.row_group, range(file.num_row_groups))
-        size = sum(group.total_byte_size for group in groups)
-        excess = max(rows / unpack.MOST_ROWS, rows * width / MOST_CELLS, size / unpack.MOST_BYTES)
-        if excess <= 1:
-            return raw_from_frame(frame_from_arrow(file.read()), Layout("read_parquet"))
-        if source.sample is None:
-            raise unpack.too_large(f"{unpack.MOST_ROWS:,} rows or {MOST_CELLS:,} cells")
-        start = next(file.iter_batches(max(int(rows / excess / 20), 1)))
-    except (pa.ArrowException, OSError) as error:
-        raise ReadError("the Parquet file is damaged or cut short; export it again") from error
-    raw = raw_from_frame(frame_from_arrow(start), Layout("read_parquet", rows=len(start)))
-    return replace(raw, notes=("The file is past the limits, so only its start was read.",))
-
-
-def frame_from_arrow(table: pa.Table | pa.RecordBatch) -> pd.DataFrame:
-    # By default, integers with gaps would be rounded to floats.
-    return table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-
-
-def _read_json(data: bytes, *, partial: bool) -> RawTable:
-    lines = data.lstrip()[:1] == b"{"
-    if partial and not lines:
-        raise _not_in_part()
-    records: list[Any] = []
-    for number, text in enumerate(data.splitlines() if lines else [data]):
-        try:
-            if text.strip():
-                records += [json.loads(text)] if lines else json.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise ReadError(
-                f"line {number + getattr(error, 'lineno', 1)} is not a JSON record; "
-                "write an array of objects, or one object a line"
-            ) from error
-    if not all(isinstance(record, dict) for record in records) or (
-        lines and len(records) == 1 and any(isinstance(v, dict | list) for v in records[0].values())
-    ):
-        raise ReadError("this JSON is no table; write an array of objects, or one object a line")
-    unpack.check_width(len(set().union(*records)))
-    frame = pd.DataFrame(records, dtype=object)
-    for name, values in frame.items():
-        sort = pd.api.types.infer_dtype(values)
-        if sort in ("floating", "mixed-integer-float") or (
-            sort == "integer" and values.dropna().abs().max() < 2**53
-        ):
-            frame[name] = pd.to_numeric(values)
-    options = {"lines": True} if lines else {}
-    options |= {
-        "dtype": False,
-        "convert_axes": False,
-        "precise_float": True,
-    }
-    return raw_from_frame(frame, Layout("read_json", options, rows=len(frame) if partial else None))
-
-
-def _read_workbook(data: bytes, source: Source) -> RawTable:
-    from python_calamine import CalamineError
-
-    try:
-        _check_workbook_size(data)
-        with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
-            sheet, notes = _choose_sheet(book, source.sheet)
-            sheets = tuple(map(str, book.sheet_names))
-            frame = pd.read_excel(book, sheet, header=None, dtype=str, na_filter=False).fillna("")
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise ReadError(
-            f"this is no workbook that can be read ({error}); save it as CSV"
-        ) from error
-    unpack.check_width(frame.shape[1])
-    rows = frame.head(HEAD_ROWS + (source.header or 0)).to_numpy().tolist()
-    top = find_top(rows, range(1, len(rows) + 1), source.header)
-    header = [""] * frame.shape[1] if top.header is None else rows[top.header]
-    labels = [label.removesuffix(" 00:00:00") for label in header]
-    # pandas would keep a numeric label as a number, which no name matches.
-    found = tuple(label if label[:1].isalpha() else "" for label in labels)
-    options = {"sheet_name": sheet, "engine": "calamine"}
-    layout = Layout("read_excel", options, found, {}, top.header, top.body, sheets=sheets)
-    columns = [pa.array(values.iloc[top.body :], pa.large_string()) for _, values in frame.items()]
-    spared = range(len(frame) if source.rows_of_gaps else 0)
-    raw = cut_out(columns, labels, layout, lambda row: top.body + row + 1, spared)
-    return replace(raw, notes=(*notes, *top.notes, *raw.notes))
-
-
-def _check_workbook_size(data: bytes) -> None:
-    if not data.startswith(_WORKBOOKS[0]):
-        return
-    archive = zipfile.ZipFile(io.BytesIO(data))
-    if sum(member.file_size for member in archive.infolist()) > unpack.MOST_BYTES:
-        raise _not_in_part()
-    # One stray cell far from the table makes the reader fill all the space between.
-    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-        corner = re.search(rb'<dimension ref="\w+:([A-Z]+)(\d+)', archive.open(name).read(4096))
-        if corner:
-            width = sum((letter - 64) * 26**at for at, letter in enumerate(corner[1][::-1]))
-            if width * int(corner[2]) > MOST_SHEET_CELLS:
-                raise _not_in_part()
-
-
-def _choose_sheet(book: pd.ExcelFile, wanted: str | None) -> tuple[str, list[str]]:
-    """By name or number; or else the first that is not dwarfed by another, as notes would be."""
-    names = [str(name) for name in book.sheet_names]
-    if wanted is not None:
-        numbered = {str(number): name for number, name in enumerate(names, 1)}
-        known = numbered | {name.lower(): name for name in names}
-        if wanted.lower() not in known:
-            raise unknown("sheet", wanted, names)
-        return known[wanted.lower()], []
-    if len(names) == 1:
-        return names[0], []
-    sheets = map(book.book.get_sheet_by_name, names)
-    sizes = [max(sheet.height - 1, 0) * max(sheet.width - 1, 0.1) for sheet in sheets]
-    chosen = next(name for name, size in zip(names, sizes, strict=True) if size * 5 >= max(sizes))
-    others = words.listing([f"'{name}'" for name in names if name != chosen])
-    return chosen, [f"Read sheet '{chosen}'; --sheet can choose {others}."]
+def _with_compression(raw: RawTable, packing: str | None, source: Source) -> RawTable:
+    """pandas goes by the name's ending, so a script must be told where that misleads."""
+    suffix, layout = unpack.path_of(source).suffix.lower(), raw.layout
+    if layout.code and packing:
+        return replace(raw, layout=replace(layout, reader=""))
+    if suffix != _SUFFIXES.get(packing or "") and (packing or suffix in _SUFFIXES.values()):
+        return replace(
+            raw, layout=replace(layout, options={**layout.options, "compression": packing})
+        )
+    return raw

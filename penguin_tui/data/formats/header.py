@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise, takewhile
 from statistics import median_high
 
 from penguin_tui import words
 from penguin_tui.data.cells import GAPS, GAPS_AMONG_AMOUNTS, excerpt
 from penguin_tui.data.infer.dates import looks_like_date
 from penguin_tui.data.infer.numbers import looks_like_number
+from penguin_tui.data.infer.times import looks_like_time
 from penguin_tui.errors import ReadError
 
 HEAD_ROWS = 100
+_MOST_HEADER_ROWS = 4
 _JUDGED_ROWS = 8
 _JUDGED_COLUMNS = 60
 
@@ -33,6 +35,8 @@ class Top:
     header: int | None
     body: int
     notes: tuple[str, ...]
+    names: Row | None = None
+    """The names, where they are put together from two rows."""
 
 
 def sort_of(cell: str) -> str:
@@ -40,6 +44,8 @@ def sort_of(cell: str) -> str:
         return "gap"
     if not any(map(str.isdigit, cell[:12])):
         return "word"
+    if looks_like_time(cell):
+        return "date"
     return "number" if looks_like_number(cell) else "date" if looks_like_date(cell) else "word"
 
 
@@ -68,10 +74,23 @@ def find_top(rows: Sequence[Row], lines: Sequence[int], header: int | None) -> T
     if not head.is_header(start):
         notes.append(f"No header; if line {lines[start]} is one, use --header {lines[start]}.")
         return Top(None, start, tuple(notes))
-    units = start + 2 <= filled[-1] and head.is_units(rows[start + 1])
-    if units:
-        notes.append(f"Line {lines[start + 1]} is taken as units and left out.")
-    return Top(start, start + 1 + units, tuple(notes))
+    body = start + 1
+    while body < min(filled[-1], start + _MOST_HEADER_ROWS) and (what := head.extra_header(body)):
+        notes.append(f"Line {lines[body]} is taken as {what} and left out.")
+        body += 1
+    names = _under_groups(rows[start - 1], rows[start]) if start else None
+    if names:
+        notes[0] = f"The names are put together from lines {lines[start - 1]} and {lines[start]}."
+    return Top(start, body, tuple(notes), names)
+
+
+def _under_groups(groups: Row, names: Row) -> Row | None:
+    """Names that repeat, or are blank, each after the name of the group that spans it."""
+    if len(groups) != len(names) or _fill(groups) < 2 or len(set(names) - {""}) == len(names):
+        return None
+    spans: Iterable[str] = accumulate(groups, lambda last, group: group or last)
+    joined = [f"{span} {name}".strip() for span, name in zip(spans, names, strict=True)]
+    return joined if len(set(joined)) == len(joined) else None
 
 
 def unique_names(labels: Sequence[str], places: Sequence[int]) -> tuple[list[str], list[str]]:
@@ -114,7 +133,10 @@ class _Head:
 
     def start(self) -> int:
         """The header or the first row: past titles, comments and a row of group names."""
-        wide = [index for index in self.filled if self._is_wide(index)] or self.filled
+        # Of a block of comments, only the last line can be the header, however wide the others are.
+        comments = list(takewhile(lambda index: self.rows[index][0][:1] in ("#", "%"), self.filled))
+        rest = self.filled[max(len(comments) - 1, 0) if comments != self.filled else 0 :]
+        wide = [index for index in rest if self._is_wide(index)] or rest
         start = wide[0]
         for index in wide:
             row, best = self.rows[index], self.rows[start]
@@ -159,7 +181,21 @@ class _Head:
             if sort == "number" and at < len(row)
         )
 
-    def is_units(self, row: Row) -> bool:
+    def extra_header(self, index: int) -> str:
+        """What a row below the header is, if it is no data."""
+        row = self.rows[index]
+        if self._is_units(row):
+            return "units"
+        is_survey = any('{"ImportId"' in "".join(one[:1]) for one in self.rows[index : index + 2])
+        below = self.rows[index + 1 :]
+        recurs = any(
+            cell and [cell] == one[at : at + 1] for one in below for at, cell in enumerate(row)
+        )
+        wordy = self._fits(row) == (0, len(self.amounts)) and len(self.amounts) > 1
+        described = wordy and not recurs and not any(map(_NO_READING.match, row))
+        return "more of the header" if is_survey or described else ""
+
+    def _is_units(self, row: Row) -> bool:
         fitting, misfits = self._fits(row)
         others = [cell for place, cell in enumerate(row) if place not in self.amounts]
         marked = misfits or set(row) - {""} == {"-"}
@@ -174,7 +210,7 @@ class _Head:
 
     def _is_wide(self, index: int) -> bool:
         row = self.rows[index]
-        if row[0].startswith(("#", "```", "sep=")) and len(row) < max(self.width, 2):
+        if row[0].startswith(("#", "%", "//", "```", "sep=")) and len(row) < max(self.width, 2):
             return row[0].startswith("#") and self.width == 1 and " " not in row[0]
         if _fill(row) * 2 > self.usual_fill:
             return True
@@ -199,12 +235,15 @@ def _series_in(row: Row) -> str:
     """How the row's numbers read as labels, if they do: as years, or as a regular rise."""
     numbers = [float(cell) for cell in row if re.fullmatch(r"\d+(\.\d+)?", cell)]
     steps = {round(later - earlier, 6) for earlier, later in pairwise(numbers)}
-    if not numbers or min(steps, default=1) <= 0:
+    falls = max(steps, default=0) < 0
+    if not numbers or (min(steps, default=1) <= 0 and not falls):
         return ""
     named = len(numbers) < len(row)
     years = all(re.fullmatch(r"(19|20)\d\d\.0", str(number)) for number in numbers)
     if years and (named or len(numbers) > 1):
         return "years"
+    if falls:
+        return ""
     even = (steps == {1} and numbers[0] == 0) or (
         len(steps) == 1 and named and len(numbers) > 2 + (steps != {1})
     )

@@ -14,7 +14,7 @@ from penguin_tui.data.formats.header import unique_names
 from penguin_tui.data.guard import without_guard
 from penguin_tui.data.infer.numbers import parse_numbers
 from penguin_tui.data.origin import Layout
-from penguin_tui.errors import ReadError
+from penguin_tui.errors import ReadError, unknown
 from penguin_tui.results.figures import Ints, Mask
 
 _MOST_FOOTERS = 10
@@ -123,3 +123,21 @@ def _adds_up(texts: Texts) -> bool:
     texts = pc.utf8_trim_whitespace(texts)
     values = parse_numbers(texts, some_texts(texts), Hints()).values
     return bool(values[-1] and np.isclose(np.nansum(values[:-1]), values[-1], rtol=0.005))
+
+
+def choose_among(
+    what: str, names: Sequence[str], wanted: str | None, size_of: Callable[[str], float]
+) -> tuple[str, list[str]]:
+    """By name or number; or else the first that is not dwarfed by another, as notes would be."""
+    if wanted is not None:
+        numbered = {str(number): name for number, name in enumerate(names, 1)}
+        known = numbered | {name.lower(): name for name in names}
+        if wanted.lower() not in known:
+            raise unknown(what, wanted, names)
+        return known[wanted.lower()], []
+    if len(names) == 1:
+        return names[0], []
+    sizes = list(map(size_of, names))
+    chosen = next(name for name, size in zip(names, sizes, strict=True) if size * 5 >= max(sizes))
+    others = words.listing([f"'{name}'" for name in names if name != chosen])
+    return chosen, [f"Read {what} '{chosen}'; --{what} can choose {others}."]

@@ -6,11 +6,16 @@ import os
 import sys
 import zipfile
 import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from importlib.resources import files
+from itertools import chain
+from lzma import LZMAError
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import pyarrow as pa
 
@@ -22,8 +27,9 @@ from penguin_tui.spec.source import Source
 MOST_BYTES = 4 * 10**9
 MOST_ROWS = 50_000_000
 MOST_COLUMNS = 10_000
-SAMPLED_BYTES = 200 * 10**6
-"""How much of a file past the limits a sample is drawn from."""
+
+STREAMED_BYTES = 64 * 10**6
+"""A sample of more text than this is drawn as the text goes by."""
 
 _CHUNK = 2**18
 _ZIP = b"PK\x03\x04"
@@ -37,12 +43,26 @@ _PACKINGS = {
 
 
 @dataclass(frozen=True)
-class Payload:
-    data: bytes
-    compression: str | None = None
+class Stream:
+    """A source's bytes, unpacked as they are read."""
+
+    file: IO[bytes]
+    compression: str | None
     """As pandas names it."""
-    partial: bool = False
-    """Whether this is only the start of the file."""
+    foresee: Callable[[int], float]
+    """The size of the whole, as far as it can be told once so much has been read."""
+
+    def chunks(self) -> Iterator[bytes]:
+        return iter(partial(self.file.read, _CHUNK), b"")
+
+    def all_after(self, start: bytes) -> bytes:
+        """It refuses as soon as the whole can be seen to pass the limit."""
+        held = io.BytesIO(start)
+        held.seek(0, io.SEEK_END)
+        for chunk in chain([b""], self.chunks()):
+            if self.foresee(held.tell() + held.write(chunk)) > MOST_BYTES:
+                raise too_large(f"{MOST_BYTES / 10**9:g} GB unpacked")
+        return held.getvalue()
 
 
 def path_of(source: Source) -> Path:
@@ -61,8 +81,16 @@ def stamp_of(source: Source) -> Stamp | None:
     return Stamp(found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns)
 
 
+def is_on_disk(source: Source) -> bool:
+    """Whether it is a file or a folder that can be read again."""
+    return source.path != "-" and (path_of(source).is_file() or path_of(source).is_dir())
+
+
 def file_digest(path: str | Path, salt: str = "") -> str:
     """A digest of a file's content, or an empty string for what is no readable file."""
+    if os.path.isdir(path):
+        parts = sorted(Path(path).rglob("*.parquet"))
+        return hashlib.sha256("".join([salt, *map(file_digest, parts)]).encode()).hexdigest()[:16]
     if not os.path.isfile(path):
         return ""
     try:
@@ -74,23 +102,57 @@ def file_digest(path: str | Path, salt: str = "") -> str:
     return digest.hexdigest()[:16]
 
 
-def unpack(source: Source, first: int | None = None) -> Payload:
-    """All of the source, or about its `first` bytes. A pipe is read once."""
+@contextmanager
+def opened(source: Source) -> Iterator[Stream]:
+    """A pipe can be read only once."""
     try:
         if source.path == "-":
             if sys.stdin is None or sys.stdin.isatty():
                 raise ReadError("nothing is piped in; pipe a table in, or name a file")
-            return _unpack_pipe(sys.stdin.buffer, source)
-        with path_of(source).open("rb") as file:
-            regular = path_of(source).is_file()
-            return _unpack(file, source, first) if regular else _unpack_pipe(file, source)
+            yield _unpacked(sys.stdin.buffer)
+        else:
+            with path_of(source).open("rb") as file:
+                yield _unpacked(file)
     except FileNotFoundError:
         raise ReadError(f"no such file{_nearest(path_of(source))}") from None
     except IsADirectoryError:
-        raise ReadError("this is a folder; name a file in it") from None
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile) as error:
+        raise ReadError("this is a folder with no Parquet files; name a file in it") from None
+    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, LZMAError) as error:
         cause = getattr(error, "strerror", None) or f"the file is damaged or locked ({error})"
         raise ReadError(cause.lower()) from error
+
+
+def _unpacked(file: Any) -> Stream:
+    if file.seekable():
+        here, size = file.tell(), file.seek(0, io.SEEK_END)
+        file.seek(here)
+        start = file.read(10)
+        file.seek(here)
+    else:
+        size, start = 0, file.peek(10)
+    packing = next((name for magic, name in _PACKINGS.items() if start.startswith(magic)), None)
+    if packing == "zip":
+        file = file if size else io.BytesIO(Stream(file, None, float).all_after(b""))
+        archive = zipfile.ZipFile(file)
+        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+            member = _only_member(archive)
+            return Stream(archive.open(member), packing, lambda read: member.file_size)
+        file.seek(0)  # a workbook, which its own reader unpacks
+    elif packing:
+
+        def foresee(read: int) -> float:
+            return read * size / file.tell() if size and read > STREAMED_BYTES else read
+
+        if packing == "zstd":
+            return Stream(pa.CompressedInputStream(file, packing), packing, foresee)
+        return Stream(
+            import_module("lzma" if packing == "xz" else packing).open(file), packing, foresee
+        )
+    return Stream(file, None, lambda read: max(read, size))
+
+
+def not_in_part() -> ReadError:
+    return ReadError("too large, and this format cannot be read in part; export it as CSV")
 
 
 def too_large(what: str) -> ReadError:
@@ -112,33 +174,6 @@ def _nearest(path: Path) -> str:
     return f"; did you mean '{path.with_name(close[0])}'?" if close else ""
 
 
-def _unpack_pipe(pipe: IO[bytes], source: Source) -> Payload:
-    held = _drain(pipe, source, None)
-    return held if held.partial else _unpack(io.BytesIO(held.data), source, None)
-
-
-def _unpack(file: IO[bytes], source: Source, first: int | None) -> Payload:
-    start = file.read(10)
-    size = file.seek(0, io.SEEK_END)
-    file.seek(0)
-    packing = next((name for magic, name in _PACKINGS.items() if start.startswith(magic)), None)
-    if packing == "zip":
-        archive = zipfile.ZipFile(file)
-        if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-            member = _only_member(archive)
-            return _take(archive.open(member), member.file_size, source, first, packing)
-        file.seek(0)  # a workbook, which its own reader unpacks
-    elif packing == "zstd":
-        return _drain(pa.CompressedInputStream(file, packing), source, first, packing, file, size)
-    elif packing:
-        module = import_module("lzma" if packing == "xz" else packing)
-        try:
-            return _drain(module.open(file), source, first, packing, file, size)
-        except getattr(module, "LZMAError", zlib.error) as error:
-            raise OSError(error) from error
-    return _take(file, size, source, first, None)
-
-
 def _only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
     members = [
         member
@@ -149,39 +184,3 @@ def _only_member(archive: zipfile.ZipFile) -> zipfile.ZipInfo:
         names = words.listing([member.filename for member in members]) or "no file"
         raise ReadError(f"the archive holds {names}; unpack it and open one table")
     return members[0]
-
-
-def _take(
-    file: IO[bytes], size: int, source: Source, first: int | None, packing: str | None
-) -> Payload:
-    if first is None and size > MOST_BYTES:
-        first = _sampled_bytes(source)
-    data = file.read(first or -1)
-    return Payload(data, packing, len(data) < size and first is not None)
-
-
-def _drain(
-    stream: IO[bytes],
-    source: Source,
-    first: int | None,
-    packing: str | None = None,
-    packed: IO[bytes] | None = None,
-    packed_size: int = 0,
-) -> Payload:
-    """Reads a stream of unknown length, and foresees its end from how well it has packed so far."""
-    held = io.BytesIO()
-    while chunk := stream.read(_CHUNK):
-        size = held.tell() + held.write(chunk)
-        foreseen = size * packed_size / packed.tell() if packed and size > SAMPLED_BYTES else size
-        if first is None and foreseen > MOST_BYTES:
-            first = _sampled_bytes(source)
-        if first is not None and size > first:
-            held.truncate(first)
-            return Payload(held.getvalue(), packing, partial=True)
-    return Payload(held.getvalue(), packing)
-
-
-def _sampled_bytes(source: Source) -> int:
-    if source.sample is None:
-        raise too_large(f"{MOST_BYTES / 10**9:g} GB unpacked")
-    return SAMPLED_BYTES

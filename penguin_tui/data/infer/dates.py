@@ -14,6 +14,7 @@ ISO = "ISO8601"
 ZONE = r"\d:\d\d(?:\.\d+)? ?(?:Z|[+-]\d\d(?::?\d\d)?)$"
 
 _MOST_FORMATS = 6
+_FEWEST_STEPS, _MOST_UNEVEN = 4, 4.5
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}"
 _YEAR = r"(?:1[5-9]|2[0-2])\d\d"
 _ISO = rf"{_YEAR}([-/.])\d\d?\1\d\d?(?:[T ]\d\d?:\d\d[\d:.]* ?(?:Z|[+-][\d:]+)?)?|{_YEAR}-\d\d"
@@ -80,6 +81,8 @@ def _order(cells: pd.Series, sample: list[str], hints: Hints) -> tuple[bool | No
     if proven is None and example:
         proven = proven_day_first(cells.dropna().str.slice(0, 11).unique().tolist())
     likely = hints.likely_day_first
+    if proven is None and likely is None and example:
+        proven = _regular_order(cells)
     if likely is None and example:
         likely = example[2] == "."
     day_first = likely if proven is None else proven
@@ -90,6 +93,19 @@ def _order(cells: pd.Series, sample: list[str], hints: Hints) -> tuple[bool | No
         doubt = "Dates in {} could be day first or month first"
         return day_first, [f"{doubt}; they are read {order} first. If not, use --{other}-first."]
     return day_first, [f"Dates in {{}} are {order} first."]
+
+
+def _regular_order(cells: pd.Series) -> bool | None:
+    """Whether the day is first, if only one order makes a regular series, as of month starts."""
+    parts = cells.dropna().drop_duplicates().str.extract(f"^{_NUMERIC}").dropna()
+    first, second, years = (parts[at].to_numpy(dtype=int) for at in (0, 2, 3))
+
+    def is_regular(months: NDArray[Any], days: NDArray[Any]) -> bool:
+        steps = np.diff(np.unique(years * 365.25 + months * 30.44 + days))
+        return len(steps) >= _FEWEST_STEPS and bool(steps.max() <= _MOST_UNEVEN * np.median(steps))
+
+    day_first, month_first = is_regular(second, first), is_regular(first, second)
+    return day_first if day_first != month_first else None
 
 
 def _format_of(text: str, day_first: bool, forced: bool = False) -> str | None:

@@ -52,7 +52,7 @@ def reason_for_amounts(name: str, values: NDArray[Any], positions: Ints | None) 
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     if pd.isna(low) or low == high:
         return "empty" if pd.isna(low) else "constant"
-    if values.dtype.kind == "M" or low % 1 or high % 1:
+    if values.dtype.kind in "Mm" or low % 1 or high % 1:
         return ""
     words, rows = spaced(name), len(values)
     unnamed, is_year = bool(_UNNAMED.fullmatch(words)), bool(_YEAR.search(words))

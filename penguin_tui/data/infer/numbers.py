@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +12,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from penguin_tui.data.cells import Hints, Texts, as_mask, chosen_texts, matches, without
+from penguin_tui.data.infer.limits import LIMIT, limits_in
 from penguin_tui.data.origin import Rewrite
-from penguin_tui.results.figures import Floats
+from penguin_tui.results.figures import Floats, Mask
 
 PLAIN = r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?"
 DECIMAL_COMMA: Rewrite = (",", ".")
@@ -27,6 +29,11 @@ _DRESSED = (
     rf"(?:\d+(?:[.,'’]\d+|[{_SPACES}]\d{{3}})*\.?|[.,]\d+)(?:[eE][+-]?\d+)?"
     rf"(\s?(?:%|{_MONEY})|{_UNIT})?\)?"
 )
+_MARKS = r" ?(?:[*†‡]+|\([A-Za-z]\))"
+_FLAGS: Rewrite = rf"(\d)(?: (?:[bcdefnprsuz]{{1,3}}|[EPR])|{_MARKS})$", r"\1"
+"""Statistics offices mark provisional or estimated figures so."""
+_MAGNITUDE = r"(?i)k|m|mn|b|bn|mio|million|billion|thousand"
+_FEWEST_UNFLAGGED, _MOST_OTHER_UNITS = 0.3, 0.02
 _PROOF = r"[^\d.,]*(?:\d*D(?:\d\d?|\d{4,}|\d+[eE][+-]?\d+)|(?:0|\d{4,})?D\d+"
 _PROOF += rf"|(?:\d+[G'’{_SPACES}])+\d{{3}}D\d+"
 _PROOF += r"|[1-9]\d{0,2}(?:G\d{3}){2,})[^\d.,]*"
@@ -47,6 +54,16 @@ class Numbers:
     code: str
     """Why these would be better kept as text, if so."""
     notes: tuple[str, ...]
+    floor: float | None = None
+
+
+def looks_like_reading(text: str) -> bool:
+    """A number, perhaps beyond a limit or with a flag after it."""
+    return looks_like_number(_bare(text))
+
+
+def _bare(text: str) -> str:
+    return re.sub(rf"^{LIMIT}|(?<=\d){_MARKS}$", "", text)
 
 
 def looks_like_number(text: str) -> bool:
@@ -60,30 +77,109 @@ def proven_decimal(sample: list[str]) -> str | None:
         re.fullmatch(r"-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))", text) for text in marked
     ):
         return "."
-    marked = list(filter(looks_like_number, marked))
+    marked = list(filter(looks_like_reading, marked))
     votes = Counter(mark for text in marked for mark in ".," if re.fullmatch(_PROOFS[mark], text))
     return votes.most_common(1)[0][0] if votes else None
 
 
 def parse_numbers(texts: Texts, sample: list[str], hints: Hints) -> Numbers:
     decimal, notes = _decimal(texts, sample, hints)
-    rewrites: list[Rewrite] = []
+    typed, rewrites, code, floor = texts, list[Rewrite](), "", None
     plain = decimal != "," and all(re.fullmatch(PLAIN, text) for text in sample)
     values = _cast(texts) if plain else None
-    if values is None:
-        readable = matches(texts, PLAIN)
-        odd = as_mask(texts.is_valid()) & (~readable | (decimal == ","))
-        for rewrite, note in _rewrites(chosen_texts(texts, odd, 500), decimal):
+
+    def apply(wanted: Iterable[tuple[Rewrite, str]]) -> None:
+        nonlocal texts
+        for rewrite, note in wanted:
             if pc.any(pc.match_substring_regex(texts, rewrite[0])).as_py():
                 texts = pc.replace_substring_regex(texts, *rewrite)
                 rewrites.append(rewrite)
-                notes += [note] if note else []
-        readable = matches(texts, PLAIN) if rewrites else readable
-        values = np.asarray(without(texts, ~readable).cast(pa.float64()))
-        if not readable.all():
-            values = np.where(matches(texts, _INFINITE), np.inf, values)
-    values, code = _whole(texts, values)
-    return Numbers(values, tuple(rewrites), decimal, code, tuple(notes))
+                notes.extend([note] if note and note not in notes else [])
+
+    if values is None:
+        if (
+            matches(texts, rf"[-+\d.,{_SPACES}]+").sum()
+            >= _FEWEST_UNFLAGGED * _present(texts).sum()
+        ):
+            apply([(_FLAGS, "Flags after the numbers in {} are left out.")])
+        odd = _present(texts) & (~matches(texts, PLAIN) | (decimal == ","))
+        dressed = [
+            found
+            for text in chosen_texts(texts, odd, 500)
+            if (found := re.fullmatch(_DRESSED, _bare(text)))
+        ]
+        apply(_rewrites(dressed, decimal))
+        values = _floats(texts)
+        code = _unlike_units(typed, dressed, values) or _lists(typed, decimal, hints)
+        floor, limits = limits_in(
+            chosen_texts(texts, _present(texts) & np.isnan(values), 200), values, hints
+        )
+        apply(limits)
+        values = _floats(texts) if limits else values
+    values, whole_code = _whole(texts, values)
+    code = code or whole_code or _false_exponents(sample)
+    return Numbers(values, tuple(rewrites), decimal, code, tuple(notes), floor)
+
+
+def _present(texts: Texts) -> Mask:
+    return as_mask(texts.is_valid())
+
+
+def _floats(texts: Texts) -> Floats:
+    readable = matches(texts, PLAIN)
+    values = np.asarray(without(texts, ~readable).cast(pa.float64()))
+    return values if readable.all() else np.where(matches(texts, _INFINITE), np.inf, values)
+
+
+def _false_exponents(sample: list[str]) -> str:
+    """No program writes 300 as `30E1`, but a shelf or a gene may be called so."""
+    if any(re.fullmatch(r"\d\d+[eE]\d+|\d[eE]0\d+", text) for text in sample):
+        return "" if re.search(r"[.+-]", "".join(sample)) else "an E that is no exponent"
+    return ""
+
+
+def _lists(texts: Texts, decimal: str | None, hints: Hints) -> str:
+    """In a file that writes decimal points, `1,2` among single digits lists two answers."""
+    if decimal != "," or hints.decimal or not hints.has_points:
+        return ""
+    if not matches(texts, r"\d\d?(?:, ?[1-9]\d?)*")[_present(texts)].all():
+        return ""
+    lists = [list(map(int, text.split(","))) for text in texts.drop_null().unique().to_pylist()]
+    rising = all(items == sorted(set(items)) for items in lists)
+    return (
+        "lists, since other columns have decimal points"
+        if rising or max(map(max, lists)) < 10
+        else ""
+    )
+
+
+def _unlike_units(texts: Texts, dressed: list[re.Match[str]], values: Floats) -> str:
+    """Why taking the commonest sign or unit off would change what some of the numbers mean."""
+    if dressed and matches(texts, r"\(\d+\)")[_present(texts)].all():
+        return "all in brackets"
+    signs = _signs(dressed)
+    if not signs:
+        return ""
+    if len(signs) > 1:
+        others = matches(texts, _DRESSED.replace("(?![AaPp][Mm]$)", "")) & np.isnan(values)
+        if others.sum() > max(1, _MOST_OTHER_UNITS * len(texts)):
+            return f"both '{signs[0]}' and '{signs[1]}'"
+    has = as_mask(pc.match_substring(texts, signs[0]))
+    marked, bare = (
+        np.abs(values[rows & np.isfinite(values) & (values != 0)]) for rows in (has, ~has)
+    )
+    if not (len(marked) and len(bare)) or re.fullmatch(_MONEY, signs[0]):
+        return ""
+    alike = bare.min() / 3 <= np.median(marked) <= bare.max() * 3
+    alike = alike or marked.min() <= np.median(bare) <= marked.max()
+    multiplies = re.fullmatch(_MAGNITUDE, signs[0]) and (signs[0] != "m" or not alike)
+    return f"only some with '{signs[0]}'" if multiplies or not alike else ""
+
+
+def _signs(dressed: list[re.Match[str]]) -> list[str]:
+    """The currency signs and units, commonest first."""
+    signs = Counter((found[1] or found[2] or "").strip() for found in dressed)
+    return [sign for sign, _ in signs.most_common() if sign]
 
 
 def _cast(texts: Texts) -> Floats | None:
@@ -120,14 +216,12 @@ def _decimal(texts: Texts, sample: list[str], hints: Hints) -> tuple[str | None,
     ]
 
 
-def _rewrites(odd: list[str], decimal: str | None) -> list[tuple[Rewrite, str]]:
+def _rewrites(dressed: list[re.Match[str]], decimal: str | None) -> list[tuple[Rewrite, str]]:
     """The rewrites that may make these texts plain. Only one sign or unit is taken off."""
-    dressed = [found for text in odd if (found := re.fullmatch(_DRESSED, text))]
     if not dressed:
         return []
     rewrites = [(("−", "-"), "")]
-    signs = Counter((found[1] or found[2] or "").strip() for found in dressed)
-    if sign := next((sign for sign, _ in signs.most_common() if sign), ""):
+    for sign in _signs(dressed)[:1]:
         pattern = f"[{_SPACES}]?{re.escape(sign)}[{_SPACES}]?"
         rewrites.append(((pattern, ""), f"The numbers in {{}} are read without their '{sign}'."))
     group = "." if decimal == "," else ","

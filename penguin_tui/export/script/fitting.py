@@ -11,6 +11,7 @@ from penguin_tui.learn.cluster.clusters import find_clusters
 from penguin_tui.learn.cluster.elbow import k_means_for
 from penguin_tui.learn.dataset import Dataset, prepare, prepare_for
 from penguin_tui.learn.encode import column_transformer
+from penguin_tui.learn.features import hours_code
 from penguin_tui.learn.fit import fold_of
 from penguin_tui.learn.learner import learner_for
 from penguin_tui.learn.rows import RunRows
@@ -27,6 +28,8 @@ def training_lines(code: Code, run_rows: RunRows, request: SupervisedRequest) ->
     estimator = learner.build(fold.x_train, fold.y_train)
     model = make_pipeline(column_transformer(data, scaled), estimator)
     lines = [*usable_lines(data, request, model[0]), *plan.splitter.ordering_code(data)]
+    if run_rows.table.columns[data.target].kind == "time":
+        lines.append(hours_code(data.target))
     lines.append(f"X, y = df[{features_in(model[0])}], df[target]")
     if _has_fractions_for_classes(run_rows, data):
         lines.append("y = y.rank(method='dense')  # scikit-learn's classes cannot be fractions")

@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 from penguin_tui.data.table import Table
 from penguin_tui.learn.cluster.clusters import Clusters
 from penguin_tui.learn.cluster.elbow import Elbow
-from penguin_tui.learn.features import DateFeature, NumberFeature
+from penguin_tui.learn.features import DateFeature, NumberFeature, TimeFeature
 from penguin_tui.learn.figures import class_scatter, count_matrix, or_none, sampled_title, view
 from penguin_tui.results.cluster import best_silhouette
 from penguin_tui.results.figures import (
@@ -92,6 +92,8 @@ def _sizes(found: Clusters, features: int) -> Grid:
         values = found.own_centres[cluster, block]
         if isinstance(shown[at], DateFeature):
             return shown[at].text(np.floor(values[0]))
+        if isinstance(shown[at], TimeFeature):
+            return shown[at].text(np.round(values[0] * 60) / 60)
         if isinstance(shown[at], NumberFeature):
             return float(values[0])
         return encoder.inputs[block[values.argmax()]].level

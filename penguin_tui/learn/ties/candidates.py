@@ -90,7 +90,7 @@ def _time(
 def _times_in(table: Table, name: str) -> Floats | None:
     """The column as numbers in order of time, if it says when each row was observed."""
     kind, title = table.columns[name].kind, spaced(name)
-    if _NOT_WHEN_OBSERVED.search(title):
+    if kind == "time" or _NOT_WHEN_OBSERVED.search(title):
         return None
     if kind == "date" or (kind == "number" and _DATE_NAME.search(title)):
         return table.amounts(name)

@@ -1,8 +1,11 @@
 """Commands that give the cursor's column a part to play."""
 
-from penguin_tui.data.steps import with_kinds
+from functools import partial
+
+from penguin_tui.data.read import inferences
+from penguin_tui.data.steps import SetKind, with_kinds
 from penguin_tui.errors import SettingError
-from penguin_tui.spec.columns import KINDS, Kind
+from penguin_tui.spec.columns import KINDS, KindChoice
 from penguin_tui.tui.commands import Hint, command
 from penguin_tui.tui.form.fields import features_field, with_target
 from penguin_tui.tui.kit.dialogs import Choice, Picker
@@ -12,6 +15,7 @@ from penguin_tui.tui.shaping import Shaping
 from penguin_tui.tui.state.workspace import TABLE_PANES, Workspace, toggled
 
 _GROUP = "Columns"
+_MEANINGS = {"time": "a clock time or a duration", "typed": "as in the file, with nothing inferred"}
 
 
 def _target_hint(workspace: Workspace) -> str:
@@ -70,19 +74,32 @@ def group(workspace: Workspace, panes: Panes, overlay: Overlay) -> None:
         overlay.tell("Move to a number for its statistics. m on another column groups by both.")
 
 
+def _announce(workspace: Workspace, overlay: Overlay, name: str) -> None:
+    column = workspace.table.columns[name]
+    said = f"{name} is read as a {column.kind} column{', as typed' if column.typed else ''}."
+    overlay.tell(" ".join([said, *inferences(workspace.table, name)]))
+
+
+@command(_GROUP, "Undo what was inferred in this column, or redo it", "U", panes=TABLE_PANES)
+def toggle_typed(workspace: Workspace, overlay: Overlay, shaping: Shaping) -> None:
+    name, steps = _column(workspace), workspace.subset.steps
+    if (own := SetKind(name, "typed")) in steps:
+        steps = tuple(step for step in steps if step != own)
+    elif workspace.table.columns[name].typed:
+        raise SettingError(f"--kind reads {name} as typed; K picks another kind")
+    else:
+        steps = with_kinds(steps, [(name, "typed")])
+    shaping.set_steps(steps, partial(_announce, workspace, overlay, name))
+
+
 @command(_GROUP, "Change this column's kind", "K", panes=TABLE_PANES)
 def change_kind(workspace: Workspace, overlay: Overlay, shaping: Shaping) -> None:
     name, before = _column(workspace), workspace.table
+    announce = partial(_announce, workspace, overlay, name)
 
-    def announce() -> None:
-        news = [note for note in workspace.table.notes if note not in before.notes]
-        overlay.tell(
-            " ".join([f"{name} is read as a {workspace.table.columns[name].kind} column.", *news])
-        )
-
-    def convert(kind: Kind) -> None:
+    def convert(kind: KindChoice) -> None:
         if kind != before.columns[name].kind:
             shaping.set_steps(with_kinds(workspace.subset.steps, [(name, kind)]), announce)
 
-    choices = [Choice(kind, kind) for kind in KINDS]
+    choices = [Choice(kind, kind, _MEANINGS.get(kind, "")) for kind in KINDS]
     overlay.dialog = Picker(f"The kind of {name}", choices, convert, before.columns[name].kind)

@@ -102,10 +102,10 @@ def open_file(overlay: Overlay, exports: Exports, background: Background, shell:
         if source.sheet or len(layout.sheets) < 2:
             shell.show(opened)
             return
-        usual = layout.options["sheet_name"]
+        usual = layout.sheet
         overlay.tell("")
         overlay.dialog = Picker(
-            "Which sheet?",
+            "Which sheet or table?",
             [Choice(name, name) for name in layout.sheets],
             lambda name: shell.show(opened) if name == usual else load(replace(source, sheet=name)),
             usual,
@@ -113,7 +113,7 @@ def open_file(overlay: Overlay, exports: Exports, background: Background, shell:
 
     def choose(typed: str) -> None:
         path = os.path.expanduser(typed)
-        if not os.path.isfile(path):
+        if not (os.path.isfile(path) or os.path.isdir(path)):
             raise SettingError(f"there is no file '{typed}'")
         load(Source(path))
 

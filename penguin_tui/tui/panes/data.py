@@ -5,6 +5,7 @@ import pandas as pd
 from rich.style import Style
 
 from penguin_tui import words
+from penguin_tui.data.read import typed_cells
 from penguin_tui.data.roles import features_of
 from penguin_tui.data.table import Table
 from penguin_tui.explore.views import NO_ROWS
@@ -26,6 +27,8 @@ class ColumnFormat:
 
     def __init__(self, table: Table, name: str) -> None:
         self.cells = table.frame[name]
+        if table.columns[name].kind == "time":
+            self.cells = typed_cells(table, name)
         self.numeric = table.columns[name].kind == "number"
         self.decimals = 0
         spread = np.linspace(0, len(table) - 1, min(len(table), _SAMPLE), dtype=int)

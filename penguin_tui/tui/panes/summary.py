@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from penguin_tui.data.read import inferences
 from penguin_tui.data.subset import Subset
 from penguin_tui.explore.summary import describe
 from penguin_tui.explore.views import SUMMARIES, Explorer
@@ -70,7 +71,9 @@ class SummaryPane(PagedPane):
         # This view's cursor is the table's: every column, with the cursor's in detail below.
         name, profiles = workspace.cursor_column, workspace.shown.profiles
         title = clip(name, width // 3)
-        detail = wrap(f"{title}: {describe(profiles[name])}", width, look.quiet)
+        inferred = inferences(workspace.shown.table, name)
+        said = [*inferred, "U reads it as typed."] if inferred else []
+        detail = wrap(f"{title}: {' '.join([*said, describe(profiles[name])])}", width, look.quiet)
         tall = height > len(profiles) + 1 + _DETAIL_LINES
         detail = (detail + [[]] * _DETAIL_LINES)[: max(_DETAIL_LINES, height - len(profiles) - 2)]
         detail[0] = [span(title, look.heading), span(detail[0][0].text[len(title) :], look.quiet)]

@@ -14,7 +14,7 @@ from typing import cast
 from platformdirs import user_state_path
 
 from penguin_tui import words
-from penguin_tui.data.formats.unpack import file_digest, path_of
+from penguin_tui.data.formats.unpack import file_digest, is_on_disk, path_of
 from penguin_tui.data.table import Table
 from penguin_tui.errors import PenguinError, ReadError
 from penguin_tui.export.files import write_whole
@@ -37,8 +37,7 @@ _LOCK_SECONDS = 5
 
 
 def _file_of(source: Source | None) -> Path | None:
-    is_file = source is not None and source.path != "-" and path_of(source).is_file()
-    return path_of(source).resolve() if source and is_file else None
+    return path_of(source).resolve() if source and is_on_disk(source) else None
 
 
 def data_digest(source: Source | None) -> str:
