@@ -129,7 +129,9 @@ def some_texts(texts: Texts) -> list[str]:
 
 def fold(texts: Texts) -> Texts:
     """What spellings of one category share: case, Unicode form and a final `.` or `.0` aside."""
-    lower = pc.utf8_lower(pc.utf8_normalize(texts, "NFD"))
+    raised = pc.match_substring_regex(texts, r"\p{No}")  # the wider form would make m² into m2
+    forms = (pc.utf8_normalize(texts, form) for form in ("NFD", "NFKD"))
+    lower = pc.utf8_lower(pc.if_else(raised, *forms))
     return pc.replace_substring_regex(lower, r"^(-?\d+)\.0$|^(.*\pL)\.$", r"\1\2")
 
 

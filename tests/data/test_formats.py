@@ -60,7 +60,7 @@ def write_text(frame, folder, draw):
         date_format=pick("%Y-%m-%d", "%d %b %Y", "%Y/%m/%d"),
     )
     text = pick("", "Survey\n\n") + text + pick("", "\n", separator * (frame.shape[1] - 1) + "\n")
-    data = text.encode(pick("utf-8", "utf-8-sig", "utf-16", "cp1252"))
+    data = text.encode(pick("utf-8", "utf-8-sig", "utf-16"))
     packed = pick(False, True)
     path = folder / ("table.csv.gz" if packed else "table.csv")
     path.write_bytes(gzip.compress(data) if packed else data)

@@ -41,12 +41,13 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         encoding = chardet.detect(data, max_bytes=len(data), encoding_era=era)["encoding"]
     try:
         encoding = codecs.lookup(encoding or "utf-8").name
-        text = data.decode(encoding)
+        if encoding != "ascii" or not data.isascii():
+            data = data.decode(encoding).encode()
     except LookupError:
         raise ReadError(f"no encoding '{encoding}'; try utf-8, utf-16 or cp1252") from None
     except UnicodeError as error:
         raise ReadError(f"this is binary, or not {encoding} text; give its --encoding") from error
-    data, encoding = (data, "utf-8") if encoding in _UTF_8 else (text.encode(), encoding)
+    encoding = "utf-8" if encoding in _UTF_8 else encoding
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\0", b""), encoding
 
 

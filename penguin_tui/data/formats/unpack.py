@@ -51,12 +51,16 @@ class Stream:
     """As pandas names it."""
     foresee: Callable[[int], float]
     """The size of the whole, as far as it can be told once so much has been read."""
+    is_plain_file: bool = False
 
     def chunks(self) -> Iterator[bytes]:
         return iter(partial(self.file.read, _CHUNK), b"")
 
     def all_after(self, start: bytes) -> bytes:
         """It refuses as soon as the whole can be seen to pass the limit."""
+        if self.is_plain_file and self.foresee(0) <= MOST_BYTES:
+            self.file.seek(-len(start), io.SEEK_CUR)
+            return self.file.read(int(self.foresee(0)))
         held = io.BytesIO(start)
         held.seek(0, io.SEEK_END)
         for chunk in chain([b""], self.chunks()):
@@ -148,7 +152,7 @@ def _unpacked(file: Any) -> Stream:
         return Stream(
             import_module("lzma" if packing == "xz" else packing).open(file), packing, foresee
         )
-    return Stream(file, None, lambda read: max(read, size))
+    return Stream(file, None, lambda read: max(read, size), bool(size))
 
 
 def not_in_part() -> ReadError:
