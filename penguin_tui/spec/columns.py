@@ -8,7 +8,7 @@ from penguin_tui.errors import unknown
 Kind = Literal["number", "category", "date", "time", "text"]
 """A time is a clock time or a duration."""
 KindChoice = Literal[Kind, "typed"]
-"""What a user may ask a column to be. `typed` leaves its cells as they are, with nothing inferred."""
+"""What a user may ask a column to be. With `typed`, nothing is inferred."""
 KINDS: tuple[KindChoice, ...] = get_args(KindChoice)
 
 

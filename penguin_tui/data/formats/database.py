@@ -17,7 +17,10 @@ from penguin_tui.errors import ReadError
 from penguin_tui.spec.source import Source
 
 SQLITE = b"SQLite format 3\0"
-_TABLES = "SELECT name, type FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
+_TABLES = (
+    "SELECT name, type FROM sqlite_master "
+    "WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
+)
 
 
 def read_database(path: Path, source: Source) -> RawTable:

@@ -25,16 +25,18 @@ _PARQUET, _FEATHER = b"PAR1\x15", b"ARROW1"
 _JSON = rb'\s*(\[\s*(\{\s*["}]|\]\s*$|\[)|\{\s*("[^\n]*"\s*:|\}))'
 _SUFFIXES = {"gzip": ".gz", "bz2": ".bz2", "xz": ".xz", "zstd": ".zst", "zip": ".zip"}
 _UNREAD = {
-    rb"RD[XAB][23]\n|[XB]\n\0\0\0[\x02\x03]": "a file of R's; in R, save the table with write.csv()",
+    rb"RD[XAB][23]\n|[XB]\n\0\0\0[\x02\x03]": "a file of R's; in R, save it with write.csv()",
     rb"MATLAB \d": "a MATLAB file; in MATLAB, save the table with writetable()",
     rb"\x89HDF|CDF[\x01\x02]": "HDF5 or NetCDF; save the table as Parquet with pandas or xarray",
-    rb"\x80[\x02-\x05][\x95c]": "a pickle, which could run any code; save the table with to_parquet()",
+    rb"\x80[\x02-\x05][\x95c]": "a pickle, which could run any code; save it as Parquet",
     rb"\x93NUMPY": "a NumPy array; save it with numpy.savetxt()",
     rb"ORC[\0-\x1f]|Obj\x01": "ORC or Avro; export it as Parquet",
     rb"(?s).{8}DUCK\x40": "a DuckDB database; export a table with COPY name TO 'name.parquet'",
     rb"\0\x01\0\0Standard (Jet|ACE)": "an Access database; export a table as CSV",
     rb"(?s).{257}ustar": "a tar archive; unpack it and open one table",
-    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml|<!doctype|<html|%PDF-)": "a web page or a document, not a table; save it as CSV",
+    rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml|<!doctype|<html|%PDF-)": (
+        "a web page or a document, not a table; save it as CSV"
+    ),
     rb"(?!\0{12}\xc2\xea)\0{8}": "a binary file, and no table",
 }
 
