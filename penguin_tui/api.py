@@ -12,10 +12,12 @@ import pandas as pd
 import pyarrow as pa
 
 from penguin_tui import words
+from penguin_tui.data.editing import shaped
 from penguin_tui.data.formats.frames import frame_from_arrow
+from penguin_tui.data.looking import is_about_a_run, looked_at
 from penguin_tui.data.read import from_frame, read_table, with_own_index
 from penguin_tui.data.requests import request_for, take_options
-from penguin_tui.data.steps import steps_for, with_kinds
+from penguin_tui.data.steps import with_kinds
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError, unknown
@@ -24,8 +26,9 @@ from penguin_tui.result import Result, warn_of
 from penguin_tui.results.report import OnProgress
 from penguin_tui.spec.commands import Machines, holders_of
 from penguin_tui.spec.options import changed_values, declared, taken
-from penguin_tui.spec.requests import REQUESTS, Display, PlotRequest, StepOptions, SummaryRequest
+from penguin_tui.spec.requests import REQUESTS, Display
 from penguin_tui.spec.source import Source
+from penguin_tui.spec.table_options import PlotRequest, StepOptions, SummaryRequest
 
 
 class ArrowTable(Protocol):
@@ -104,8 +107,17 @@ def perform(
 ) -> Result:
     """Any action, with its options under the names of their fields."""
     options = dict(options)
-    subset = Subset.of(load(data), steps_for(StepOptions(**taken(StepOptions, options))))
+    steps, as_read = StepOptions(**taken(StepOptions, options)), load(data)
+    kinds = taken(Source, {"kinds": options.pop("kinds", ())})["kinds"]
+    subset = shaped(Subset.of(as_read), replace(steps, where=()), kinds)
+    looks = tuple(
+        text for text in steps.where if action in REQUESTS and is_about_a_run(subset.table, text)
+    )
+    subset = shaped(
+        subset, StepOptions(where=tuple(text for text in steps.where if text not in looks))
+    )
     table = subset.table
+    warn_of(note for note in table.notes if note not in as_read.notes)
     display = Display(**take_options(table, Display, options))
     if action in REQUESTS:
         from penguin_tui.jobs.parallel import workers
@@ -117,8 +129,13 @@ def perform(
         for name in display.views:
             if name != "all" and report.view(name) is None:
                 raise unknown("view", name, [view.name.lower() for view in report.views])
+        shown = looked_at(table, report, looks) if looks else None
+        if shown is not None:
+            picked = words.count(len(shown), "scored row")
+            note = f"'{' and '.join(looks)}' picks {picked} to export; the model is unchanged."
+            report = replace(report, notes=(*report.notes, note))
         warn_of(report.notes)
-        return Result(subset, report)
+        return Result(subset, report, shown)
     if len(display.views) > 1:
         raise SettingError(f"{action} prints one --view at a time")
     holder = holders_of(action)[0]

@@ -21,7 +21,7 @@ from penguin_tui.export.rows import ROW_SUFFIXES, rows_bytes, rows_frame
 from penguin_tui.render.lines import Line, gap_if, plain
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
-from penguin_tui.results.figures import Prose
+from penguin_tui.results.figures import Ints, Prose
 from penguin_tui.results.report import Report, View
 from penguin_tui.spec.requests import Display
 
@@ -43,6 +43,8 @@ class Result:
 
     subset: Subset
     report: Report
+    shown: Ints | None = None
+    """The rows that a filter on the run's own columns picked."""
 
     @property
     def data(self) -> dict[str, Any]:
@@ -70,7 +72,8 @@ class Result:
         return rows if self._index is None else with_own_index(self.subset.table, rows)
 
     def _rows(self) -> pd.DataFrame:
-        return rows_frame(self.subset.table, self.subset.positions, self.report.outcomes)
+        rows = rows_frame(self.subset.table, self.subset.positions, self.report.outcomes)
+        return rows if self.shown is None else rows.loc[self.shown]
 
     @property
     def _index(self) -> pd.Index | None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from penguin_tui.cli.parser import parse
+from penguin_tui.data.expressions.functions import FUNCTIONS, signature_of
 from penguin_tui.render.look import Look
 from penguin_tui.spec.commands import SCREENS, SUBCOMMANDS, options_of
 from penguin_tui.spec.models import MODELS
@@ -44,6 +45,15 @@ def keys_page():
             for each in commands
         ]
         yield from (f"## {title}", table(["key", "command", "only in"], rows))
+
+
+def functions_page():
+    yield "# Functions"
+    yield "They serve [derived columns and filters](filters.md)."
+    yield table(
+        ["function", "gives"],
+        [[code(signature_of(name)), one.help] for name, one in FUNCTIONS.items()],
+    )
 
 
 def options_page():
@@ -87,7 +97,10 @@ def check_generated(path, text, request):
     assert path.read_text() == text
 
 
-@pytest.mark.parametrize(("name", "page"), [("keys.md", keys_page), ("options.md", options_page)])
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [("keys.md", keys_page), ("options.md", options_page), ("functions.md", functions_page)],
+)
 def test_generated_pages_are_current(name, page, request):
     check_generated(ROOT / "docs" / name, "\n\n".join(page()) + "\n", request)
 

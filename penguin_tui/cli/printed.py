@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,7 @@ def print_result(command: str, source: Source, options: dict[str, Any]) -> None:
         return
     if "by" in options and (output.save or (output.script and command in ("search", "compare"))):
         raise SettingError("--by makes a model for each group; to keep one, use --where instead")
-    table = read_table(source)
+    table, options = read_table(replace(source, kinds=())), options | {"kinds": source.kinds}
     inputs = [*files.inputs_of(table, None), *files.stamps_of(options.get("test_file"))]
     paths = [
         files.destination(getattr(output, name), inputs, output.force, *suffixes)

@@ -112,16 +112,17 @@ def text_of(table: Table) -> pd.DataFrame:
 
 def typed_cells(table: Table, name: str) -> pd.Series:
     """A column as it stands in a file of text, with its gaps as gaps."""
-    reading = origin_of(table).readings.get(name)
-    if not reading or not isinstance(cells := reading.cells, Cells):
+    reading = origin_of(table).readings.get(table.file_names.get(name, name))
+    if name in table.sources or not reading or not isinstance(cells := reading.cells, Cells):
         return table.frame[name]
     return cells.spread_texts(cells.texts).where(table.frame[name].notna())
 
 
 def inferences(table: Table, name: str) -> list[str]:
     """What was inferred in reading one column."""
-    reading = origin_of(table).readings.get(name)
-    return [note.replace("{}", name, 1) for note in reading.notes] if reading else []
+    reading = origin_of(table).readings.get(table.file_names.get(name, name))
+    notes = reading.notes if reading and name not in table.sources else ()
+    return [note.replace("{}", name, 1) for note in notes]
 
 
 def parse_cells(column: Column, texts: list[str]) -> pd.Series:

@@ -8,7 +8,7 @@ from typing import Any
 from penguin_tui.data.table import Table
 from penguin_tui.spec.models import model_named
 from penguin_tui.spec.options import declared, taken
-from penguin_tui.spec.requests import REQUESTS, CompareRequest, Request
+from penguin_tui.spec.requests import REQUESTS, CompareRequest, Request, SupervisedRequest
 from penguin_tui.spec.settings import Settings
 
 _MEASUREMENTS = re.compile(r"_mm$|_g$|\((mm|g)\)$")
@@ -18,8 +18,14 @@ def starting_settings(table: Table) -> Settings:
     """What options override piece by piece. Only the bundled tables come with a target."""
     if table.source is None or table.source.path is not None:
         return Settings().with_values(params=(("max_depth", 3),))
-    species = "Species" if table.source.raw else "species"
-    measurements = tuple(filter(_MEASUREMENTS.search, table.columns))
+    names = {
+        table.file_names.get(name, name): name
+        for name in table.columns
+        if name not in table.sources
+    }
+    species = names["Species" if table.source.raw else "species"]
+    derived = [name for name in table.sources if not table.columns[name].exclusion_reason]
+    measurements = (*(name for old, name in names.items() if _MEASUREMENTS.search(old)), *derived)
     return Settings().with_values(
         target=species, features=measurements, params=(("max_depth", 2),), k=3, against=species
     )
@@ -61,7 +67,16 @@ def settings_for(
     # A named model starts from scikit-learn's defaults; only the bundled tree keeps its depth.
     keeps = "model" not in changes or (model == start.train.model and original.train.target)
     params = dict(start.train.params if keeps else ()) | dict(changes.get("params", ()))
-    return start.with_values(**changes | {"params": tuple(sorted(params.items()))})
+    settings = start.with_values(**changes | {"params": tuple(sorted(params.items()))})
+    if "features" in changes or (start is not original and "target" not in changes):
+        return settings
+    return settings.with_values(features=without_kin(table, settings.train))
+
+
+def without_kin(table: Table, request: SupervisedRequest) -> tuple[str, ...] | None:
+    """Features that were chosen for another target may be made with this one."""
+    kin = table.kin_of(request.target)
+    return request.features and tuple(name for name in request.features if name not in kin)
 
 
 def request_for(table: Table, action: str, options: Mapping[str, Any]) -> Request:

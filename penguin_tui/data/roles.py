@@ -44,6 +44,8 @@ def task_of(table: Table, request: SupervisedRequest) -> Task:
     if request.target is None:
         return request.task or "classification"
     natural = natural_task(table, request.target)
+    if request.log_target and table.is_amount(request.target):
+        natural = "regression"
     if natural == "classification" and table.is_amount(request.target):
         only_regresses = "classification" not in MODELS[request.model].estimators
         natural = "regression" if only_regresses else natural
@@ -54,7 +56,8 @@ def features_of(table: Table, request: Request) -> tuple[str, ...]:
     """The features in use. A column with another part to play is never one."""
     taken, unless_chosen = set[str | None](request.by), set[str | None]()
     if isinstance(request, SupervisedRequest):
-        taken, unless_chosen = taken | {request.target, request.group}, {request.time}
+        taken |= {request.target, request.group}
+        unless_chosen = {request.time, *table.kin_of(request.target)}
     elif isinstance(request, ClusterRequest):
         unless_chosen = {request.against}
     if request.features is not None:
@@ -77,6 +80,12 @@ def resolve(table: Table, request: AnyRequest) -> tuple[AnyRequest, list[str]]:
     filled: dict[str, Any] = {"features": features_of(table, request)}
     if isinstance(request, SupervisedRequest):
         filled["task"] = _checked_task(table, request, notes)
+        if kin := [
+            name
+            for name in table.columns
+            if name in table.kin_of(request.target) - set(filled["features"])
+        ]:
+            notes.append(f"Left out of the features (made with the target): {words.listing(kin)}.")
     if not filled["features"]:
         why = "".join(f" {note}" for note in notes)
         raise SettingError(f"no column is left to learn from; choose some with --features.{why}")
@@ -112,6 +121,8 @@ def _checked_task(table: Table, request: SupervisedRequest, notes: list[str]) ->
     task = task_of(table, request)
     if task == "regression" and table.columns[target].kind == "time":
         notes.append(f"{target} is predicted in hours.")
+    if request.log_target and task != "regression":
+        raise SettingError(f"'{target}' is taken as classes, which have no logarithm")
     if task == "regression" and not table.is_amount(target):
         raise SettingError(f"'{target}' is not a number, so it cannot be a regression's target")
     if task not in MODELS[request.model].estimators and not isinstance(request, CompareRequest):

@@ -1,6 +1,6 @@
 """A table after the user's steps: its columns as they are now, and the rows that are left."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from penguin_tui.data.profile import profile
-from penguin_tui.data.steps import Step, Steps
+from penguin_tui.data.steps import Filter, Step, Steps
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import natural_task
 from penguin_tui.results.figures import Classes, Floats, Ints, Label
@@ -59,6 +59,26 @@ class Subset:
     def taken(self) -> list[tuple[Step, Table]]:
         """Each step, with the table that it was taken on."""
         return list(zip(self.steps, (stage.table for stage in self.stages), strict=False))
+
+    @property
+    def as_read(self) -> Table:
+        """The table as it comes from its file: with its kinds, and before all other steps."""
+        return next((table for step, table in self.taken if step.on_new_files), self.table)
+
+    def steps_for(
+        self, names: Collection[str], filters: bool = True
+    ) -> tuple[list[tuple[Step, Table]], list[str]]:
+        """The steps that these columns and rows need, and the file's columns that those need."""
+        wanted, needed = set(names), list[tuple[Step, Table]]()
+        for step, table in reversed(self.taken):
+            if (
+                step.on_new_files
+                and (filters or not isinstance(step, Filter))
+                and (before := step.needs(table, wanted)) is not None
+            ):
+                wanted = before
+                needed.insert(0, (step, table))
+        return needed, [name for name in self.as_read.columns if name in wanted]
 
     def __len__(self) -> int:
         return len(self.positions)

@@ -1,7 +1,7 @@
 """A table as it was read: typed columns, and notes on what was inferred."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -25,7 +25,7 @@ def name_among(names: Collection[str], name: str) -> str:
     return alike[0]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Table:
     """`frame` has a RangeIndex and unique string names, and is never changed.
 
@@ -40,6 +40,10 @@ class Table:
     source: Source | None = None
     """A table made from a DataFrame has none."""
     origin: Origin | None = field(default=None, repr=False)
+    file_names: Mapping[str, str] = field(default_factory=dict)
+    """For each renamed column, its name in the file."""
+    sources: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """For each derived column, all that it was made from, however indirectly."""
     _classes: dict[str, Classes] = field(default_factory=dict, init=False, repr=False)
 
     tasks: dict[str, Task] = field(default_factory=dict, init=False, repr=False)
@@ -47,6 +51,18 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.frame)
+
+    def __repr__(self) -> str:
+        return "\n".join([f"{self.name}:", repr(self.frame), *self.notes])
+
+    def head(self, rows: int) -> "Table":
+        return replace(self, frame=self.frame.head(rows))
+
+    def kin_of(self, name: str | None) -> set[str]:
+        """The other columns that were made from this one, that it was made from, or from those."""
+        own = {name, *self.sources.get(name or "", ())}
+        made = {other for other, sources in self.sources.items() if own & sources}
+        return {other for other in own | made if other and other != name}
 
     def column(self, name: str) -> Column:
         return self.columns[name_among(self.columns, name)]

@@ -15,7 +15,7 @@ from penguin_tui.results.figures import Figure, Prose
 from penguin_tui.results.report import View
 from penguin_tui.results.summary import PlotReport, Statistics, SummaryReport
 from penguin_tui.results.values import cell_text
-from penguin_tui.spec.requests import PlotRequest, SummaryRequest
+from penguin_tui.spec.table_options import PlotRequest, SummaryRequest
 
 NO_ROWS = "No row matches the filter."
 

@@ -18,7 +18,7 @@ def command_line(subset: Subset, command: str, options: Mapping[str, Any]) -> st
     parts, values = ["penguin-tui", command], changed_values(source, Source()) | dict(options)
     if path := source.path:
         parts.append(f"./{path}" if path.startswith("-") and path != "-" else path)
-    for name, value in (step.option() for step in subset.steps):
+    for name, value in (pair for step in subset.steps for pair in step.options()):
         values[name] = (*values.get(name, ()), value)
     return shlex.join([*parts, *_flags(command, values)])
 

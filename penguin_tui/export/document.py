@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from rich.terminal_theme import DEFAULT_TERMINAL_THEME
 
 from penguin_tui import words
-from penguin_tui.data.steps import filters_in
+from penguin_tui.data.steps import step_lines
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.export.command import request_command
@@ -93,7 +93,7 @@ def _passages(subset: Subset, report: Report) -> Iterator[Passage]:
         settings = [f"Features: {', '.join(request.features or ())}"]
         if isinstance(request, TrainRequest | SearchRequest):
             settings.append(f"Model: {request.model_label}")
-        settings += [f"Filter: {text}" for text in filters_in(subset.steps)]
+        settings += [f"{what.title()}: {text}" for _, what, text in step_lines(subset.steps)]
         settings.append(f"To repeat it: {request_command(subset, request)}")
         yield from (Heading("Settings"), Bullets(settings))
     for view in report.views:

@@ -223,6 +223,8 @@ def _target(
             raise SettingError(
                 f"'{name}' is {words.exact(values[0])} in every usable row; choose another target"
             )
+        if request.log_target and values.min() < 0:
+            raise SettingError(f"'{name}' has negative values, which have no logarithm")
         return values, ()
     classes = run_rows.classes(name).take(positions)
     found = len(classes.labels)

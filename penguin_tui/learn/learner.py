@@ -36,13 +36,21 @@ class Learner:
     model: Model
     make: Callable[..., Estimator]
     params: dict[str, Any]
+    logs_target: bool = False
 
     def build(self, x: Floats, y: Targets) -> Estimator:
         """An unfitted estimator that suits these training rows."""
         estimator = self.make(**self.model.adapted(x, y) | self.params)
-        if metrics.is_classes(y) or not (self.model.scales_target or target_needs_scaling(y)):
+        if metrics.is_classes(y):
             return estimator
-        return TransformedTargetRegressor(estimator, transformer=StandardScaler())
+        log, back = (np.log, np.exp) if y.min() > 0 else (np.log1p, np.expm1)
+        if self.model.scales_target or target_needs_scaling(log(y) if self.logs_target else y):
+            estimator = TransformedTargetRegressor(estimator, transformer=StandardScaler())
+        if self.logs_target:
+            return TransformedTargetRegressor(
+                estimator, func=log, inverse_func=back, check_inverse=False
+            )
+        return estimator
 
     def fit(self, x: Floats, y: Targets) -> Estimator:
         estimator = self.build(x, y)
@@ -74,16 +82,19 @@ class Learner:
 
 
 class Core(NamedTuple):
-    """A fitted estimator without its wrapping. The target is `origin + unit * its answer`."""
+    """A fitted estimator, unwrapped. The target is `unlog(origin + unit * its answer)`."""
 
     estimator: Estimator
     origin: float = 0.0
     unit: float = 1.0
+    unlog: Callable[[float], float] | None = None
 
 
 def core_of(estimator: Estimator) -> Core:
     if not isinstance(estimator, TransformedTargetRegressor):
         return Core(estimator)
+    if estimator.inverse_func:
+        return core_of(estimator.regressor_)._replace(unlog=estimator.inverse_func)
     scaler = estimator.transformer_
     return Core(estimator.regressor_, float(scaler.mean_[0]), float(scaler.scale_[0]))
 
@@ -114,7 +125,7 @@ def learner_for(request: SupervisedRequest) -> Learner:
         validate_params(make(**params))  # once here, so that no fit has to
     except (ValueError, TypeError) as error:
         raise SettingError(_setting_problem(error)) from None
-    return Learner(model, make, params)
+    return Learner(model, make, params, request.log_target and model is not BASELINE)
 
 
 def probabilities_of(estimator: Estimator, x: Floats, classes: int) -> Floats | None:

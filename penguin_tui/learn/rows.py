@@ -11,6 +11,7 @@ from pandas.api.types import union_categoricals
 
 from penguin_tui import words
 from penguin_tui.data.cells import excerpt
+from penguin_tui.data.new_files import columns_like, through_steps
 from penguin_tui.data.read import notes_on, read_like
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
@@ -50,13 +51,16 @@ class RunRows:
         return replace(classes, labels=tuple(labels))
 
 
-def read_test_file(subset: Subset, path: str) -> Subset:
+def read_test_file(subset: Subset, path: str, names: list[str]) -> Subset:
     """Another file, read with the table's options and taken through the same steps."""
     source = replace(subset.table.source or Source(), path=path, raw=False, kinds=(), sample=None)
     if not re.search(r"(?i)\.(xls[xmb]?|ods|db|sqlite3?)$", path):
         source = replace(source, sheet=None)
-    test = read_like(source, subset.table.columns)
-    return Subset.of(test, [step for step in subset.steps if step.on_new_files])
+    taken, needed = subset.steps_for(names)
+    steps = [step for step, _ in taken]
+    test = read_like(source, columns_like(subset.as_read.columns.values(), steps))
+    test = replace(test, notes=notes_on(test, needed))
+    return through_steps(test, steps, needed, "a test file needs the target and every feature")
 
 
 def rows_for(subset: Subset, request: Request) -> RunRows:
@@ -66,15 +70,10 @@ def rows_for(subset: Subset, request: Request) -> RunRows:
         raise SettingError(cause)
     if not isinstance(request, TrainRequest) or request.test_file is None:
         return RunRows(subset, table, positions, len(table))
-    test, names = read_test_file(subset, request.test_file), request.columns
-    if lacking := [f"'{name}'" for name in names if name not in test.table.columns]:
-        raise SettingError(
-            f"the test file has no column {words.listing(lacking)}; "
-            "it needs the target and every feature"
-        )
+    test = read_test_file(subset, request.test_file, names := request.columns)
     joined = _joined(table, test.table, names)
     notes = [
-        *notes_on(test.table, names),
+        *test.table.notes,
         *_unseen_values(table, test.table, request.features or ()),
     ]
     return RunRows(
@@ -102,8 +101,12 @@ def _joined(first: Table, second: Table, names: list[str]) -> Table:
     for name in names:
         parts = [first.frame[name], second.frame[name]]
         if first.columns[name].kind == "category":
+            parts = [part.astype("category") for part in parts]  # few derived values may be text
             parts = [part.cat.set_categories(part.cat.categories.astype("str")) for part in parts]
             frame[name] = pd.Series(union_categoricals(parts, sort_categories=True))
         else:
-            frame[name] = pd.concat(parts, ignore_index=True)
+            frame[name] = pd.concat(
+                [part.astype("str") if part.dtype == "category" else part for part in parts],
+                ignore_index=True,
+            )
     return Table(first.name, pd.DataFrame(frame), {name: first.columns[name] for name in names})

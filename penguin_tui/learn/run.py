@@ -3,8 +3,10 @@
 import importlib
 from dataclasses import replace
 
+from penguin_tui import words
 from penguin_tui.data.roles import resolve
 from penguin_tui.data.subset import Subset
+from penguin_tui.data.table import Table
 from penguin_tui.errors import PenguinError
 from penguin_tui.jobs.parallel import quiet_fitting
 from penguin_tui.learn.by_group import report_by_group
@@ -43,6 +45,7 @@ def run(
             if isinstance(request, SupervisedRequest):
                 request, tie = split_called_for(rows, request, tell)
                 leading += [tie.sentence] if tie else []
+                leading += _kin_in_use(subset.table, request)
                 if by_default and not request.time:
                     leading += telling_row_numbers(rows, request)
             if request.by:
@@ -50,3 +53,9 @@ def run(
             return completed(action(rows, request, display, tell))
     except MemoryError:
         raise PenguinError("out of memory; use fewer rows or features") from None
+
+
+def _kin_in_use(table: Table, request: SupervisedRequest) -> list[str]:
+    kin = [name for name in request.features or () if name in table.kin_of(request.target)]
+    leak = f"The target and {words.listing(kin)} are made from one another, which is a leak."
+    return [leak] if kin else []

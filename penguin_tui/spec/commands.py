@@ -5,8 +5,9 @@ from typing import Annotated
 
 from penguin_tui.spec.options import GROUPS, MACHINES, OUTPUT, Option, declared
 from penguin_tui.spec.parsing import number
-from penguin_tui.spec.requests import REQUESTS, Display, PlotRequest, StepOptions, SummaryRequest
+from penguin_tui.spec.requests import REQUESTS, Display
 from penguin_tui.spec.source import Source
+from penguin_tui.spec.table_options import PlotRequest, StepOptions, SummaryRequest
 
 OPEN = "open"
 SCREENS = (OPEN, "tour")

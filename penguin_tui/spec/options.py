@@ -83,8 +83,9 @@ class Option:
             return os.path.abspath(os.path.expanduser(value))
         if not self.repeats:
             return str(value) if self.metavar and self.parse is str else value
-        if isinstance(value, Mapping):
-            return tuple(value.items())
+        if isinstance(value, Mapping):  # of derived columns, each as its name and its expression
+            pairs = value.items()
+            return tuple(f"`{a}` = {b}" for a, b in pairs) if self.parse is str else tuple(pairs)
         items = [value] if isinstance(value, str) else value
         if self.metavar == "NAMES":
             return tuple(name for item in items for name in item.split(","))

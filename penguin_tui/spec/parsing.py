@@ -56,3 +56,10 @@ def parse_model(text: str) -> tuple[str, tuple[tuple[str, Value], ...]]:
 
 def spell_model(model: tuple[str, tuple[tuple[str, Value], ...]]) -> str:
     return " ".join([model[0], *map(spell_pair, model[1])])
+
+
+def parse_rename(text: str) -> tuple[str, str]:
+    old, _, new = map(str.strip, text.rpartition("="))
+    if not (old and new):
+        raise SettingError(f"write a new name as OLD=NEW, not '{text}'")
+    return old, new

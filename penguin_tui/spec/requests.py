@@ -1,5 +1,6 @@
 """One type of request for each action, with the options that it takes."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -17,30 +18,17 @@ from penguin_tui.spec.options import (
     spell_pair,
     values_of,
 )
-from penguin_tui.spec.parsing import number_or_auto, parse_model, parse_param, share, spell_model
+from penguin_tui.spec.parsing import (
+    number_or_auto,
+    parse_model,
+    parse_param,
+    share,
+    spell_model,
+)
 
 WayWithGaps = Literal["fill", "drop"]
 Params = tuple[tuple[str, Value], ...]
 MOST_CLUSTERS = 100
-
-
-@dataclass(frozen=True, kw_only=True)
-class SummaryRequest:
-    by: Annotated[
-        tuple[str, ...], Option(QUESTION, "--by", "one result for each group", "COLS", repeats=True)
-    ] = ()
-    column: Annotated[
-        str | None, Option(QUESTION, "--column", "count or describe this column only", "COL")
-    ] = None
-
-
-@dataclass(frozen=True, kw_only=True)
-class PlotRequest:
-    x: Annotated[str | None, Option(QUESTION, "--x -x", "the first column", "COL")] = None
-    y: Annotated[str | None, Option(QUESTION, "--y -y", "the second column", "COL")] = None
-    color: Annotated[
-        str | None, Option(QUESTION, "--color --colour", "colour by this column", "COL")
-    ] = None
 
 
 # fmt: off
@@ -77,6 +65,16 @@ class Request:
 
     def __post_init__(self) -> None:
         check_options(self)
+
+    def with_columns(self, change: Callable[[str], str | None]) -> Self:
+        """The request with each column under the name that `change` gives, or left out."""
+        changes: dict[str, Any] = {}
+        for name, option in declared(type(self)):
+            if (value := getattr(self, name)) and option.metavar in ("COL", "COLS"):
+                changes[name] = (
+                    tuple(filter(None, map(change, value))) if option.repeats else change(value)
+                )
+        return replace(self, **changes)
 
     @property
     def columns(self) -> list[str]:
@@ -121,6 +119,10 @@ class SupervisedRequest(Request):
         QUESTION, "--task", "override the task that the target suggests", "TASK",
         choices=TASKS, noun="task",
     )] = None
+    log_target: Annotated[bool, Option(
+        QUESTION, "--log-target", "fit the target's logarithm; results stay in its own units",
+        control=Control("Log target", "Fit the logarithm of a skewed amount, such as a price."),
+    )] = False
     model: Annotated[str, Option(QUESTION, "--model", ", ".join(MODELS), "NAME")] = "tree"
     params: Annotated[Params, Option(
         QUESTION, "--param", "a scikit-learn setting; may repeat", "NAME=VALUE",
@@ -328,17 +330,6 @@ class Display:
         return bool({view.lower(), "all"} & {name.lower() for name in self.views})
 
 
-@dataclass(frozen=True, kw_only=True)
-class StepOptions:
-    """The options that add steps on the table."""
-
-    where: Annotated[
-        tuple[str, ...],
-        Option(
-            QUESTION, "--where", "keep the rows that match, as in 'sex is not missing'; may repeat",
-            "EXPR", repeats=True,
-        ),
-    ] = ()  # fmt: skip
 
 
 REQUESTS: dict[str, type[Request]] = {

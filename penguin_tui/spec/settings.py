@@ -1,5 +1,6 @@
 """The values of every action's options at once, so that none is lost on turning to another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -39,6 +40,11 @@ class Settings:
             for action, request in values_of(self).items()
         }
         return replace(self, **changed)
+
+    def with_columns(self, change: Callable[[str], str | None]) -> Self:
+        return replace(
+            self, **{action: one.with_columns(change) for action, one in values_of(self).items()}
+        )
 
     def with_request(self, request: Request) -> Self:
         return self.with_values(**values_of(request))

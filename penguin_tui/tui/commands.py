@@ -19,7 +19,7 @@ GROUPS = (
     "Models",
     "Plots and views",
     "Table",
-    "Filters",
+    "Filters and steps",
     "Columns",
     "Take away",
     "Tour",

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from penguin_tui.data.filters import completions, filter_for_cell, parse_condition
+from penguin_tui.data.expressions.completion import completions
+from penguin_tui.data.expressions.expression import filter_for_cell, parse_filter
 from penguin_tui.data.read import from_frame
 from penguin_tui.data.steps import Filter
 from penguin_tui.data.subset import Subset
@@ -21,8 +22,9 @@ def matching_rows(table, where):
 
 def check(table, text, expected):
     assert matching_rows(table, [text]).tolist() == np.flatnonzero(expected).tolist()
-    parsed = parse_condition(table, text)
-    assert parse_condition(table, str(parsed)) == parsed
+    standard = str(parse_filter(table, text))
+    assert str(parse_filter(table, standard)) == standard
+    assert matching_rows(table, [standard]).tolist() == np.flatnonzero(expected).tolist()
 
 
 @given(test=st.sampled_from(list(COMPARISONS)), tenths=st.integers(300, 620), space=st.booleans())
@@ -79,8 +81,8 @@ def test_forms(read, check_recipe, text, rows):
         ("specis == Adelie", "did you mean 'species'"),
         ("island != Biscoo", "did you mean 'Biscoe'"),
         ("sex == NA", "sex is missing"),
-        ("island == Dream and sex == male", "its own filter"),
-        ("year > __import__('os')", "holds numbers"),
+        ("year > __import__('os')", "no function"),
+        ("year > soon", "holds numbers"),
         ("island > 3", "does not apply"),
         ("island", "no operator"),
         ("year ==", "a value must follow"),
@@ -88,7 +90,7 @@ def test_forms(read, check_recipe, text, rows):
 )
 def test_mistakes(penguins, text, message):
     with pytest.raises(SettingError, match=message):
-        parse_condition(penguins, text)
+        parse_filter(penguins, text)
 
 
 def test_a_filter_may_match_nothing(penguins):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import penguin_tui as pt
-from penguin_tui.data.filters import parse_condition
+from penguin_tui.data.expressions.expression import parse_filter
 from penguin_tui.data.read import read_like
 from penguin_tui.data.recipe import reading_lines
 from penguin_tui.errors import ReadError, SettingError, WriteError
@@ -73,4 +73,4 @@ def test_training_s_decimal_mark_holds_only_in_a_like_file(read, tmp_path, train
 
 def test_a_list_after_a_comparison_is_a_slip(penguins):
     with pytest.raises(SettingError, match="not in"):
-        parse_condition(penguins, "island != Biscoe, Dream")
+        parse_filter(penguins, "island != Biscoe, Dream")

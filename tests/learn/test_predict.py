@@ -2,7 +2,6 @@
 
 import io
 import pickle
-import warnings
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -61,8 +60,8 @@ def altered(tmp_path):
     """The stored model, changed and written again."""
 
     def write(change):
-        with warnings.catch_warnings(action="ignore"):  # saved with another scikit-learn
-            stored = skops.io.load(FORMAT_1, trusted=sorted(trusted_types()))
+        pt.train().save(tmp_path / "own.skops", overwrite=True)
+        stored = skops.io.load(tmp_path / "own.skops", trusted=sorted(trusted_types()))
         change(stored)
         skops.io.dump(stored, tmp_path / "altered.skops")
         return str(tmp_path / "altered.skops")
@@ -240,7 +239,7 @@ def test_groups_are_refused(penguins, saved):
         (b"a,b\n1,2\n", "not a model"),
         (skops.io.dumps(DecisionTreeClassifier()), "did not save it"),
         (skops.io.dumps({"format": 1}), "did not save it"),
-        (skops.io.dumps(FunctionTransformer()), "untrusted types.*FunctionTransformer"),
+        (skops.io.dumps(FunctionTransformer(np.sin)), "untrusted types.*sin"),
         (skops.io.dumps({"format": 1, "pipeline": print}), "untrusted types.*print"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

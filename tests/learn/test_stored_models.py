@@ -14,13 +14,13 @@ from penguin_tui.learn.saved.versions import TESTED
 from penguin_tui.spec.models import MODELS
 
 ROOT = Path(__file__).parents[2]
-FOLDER = ROOT / "tests" / "fixtures" / "models-1"
+FOLDER = ROOT / "tests" / "fixtures" / "models"
 PREDICTED = json.loads((FOLDER / "predictions.json").read_text())
 ROWS = pd.read_csv(ROOT / "data" / "penguins.csv")[3::34]
 
 
 @pytest.mark.parametrize("name", PREDICTED)
-def test_a_format_1_model_predicts_as_it_did(name):
+def test_a_stored_model_predicts_as_it_did(name):
     found = pt.predict(FOLDER / f"{name}.skops", ROWS).iloc[:, ROWS.shape[1] :].to_dict("list")
     assert found == {column: pytest.approx(values) for column, values in PREDICTED[name].items()}
 

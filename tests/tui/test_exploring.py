@@ -31,8 +31,11 @@ async def test_filters_stack_show_and_go():
     async with workbench() as app:
         assert "152 of 344 rows · species == Adelie" in await app.press("=")
         assert "44 of 344 rows" in await app.press("f", "isl", "tab", "== B", "tab", "enter")
-        assert "168 of 344 rows · island == Biscoe" in await app.press("F", "enter")
-        assert "344 rows · no filter" in await app.press("u")
+        assert "168 of 344 rows · island == Biscoe" in await app.press(
+            "F", "enter", "down", "enter"
+        )
+        assert "44 of 344 rows" in await app.press("u")
+        assert "344 rows · no filter" in await app.press("uu")
 
 
 async def test_a_bad_filter_stays_open_to_be_mended():

@@ -43,10 +43,10 @@ def training_lines(code: Code, run_rows: RunRows, request: SupervisedRequest) ->
 
 
 def _hardest_split(plan: Plan) -> Split:
-    """One model serves every split in a script, so it must suit the one with the rarest class."""
-    if not plan.data.labels:
-        return plan.first[0]
+    """One model serves every split in a script, so it must suit the rarest class, or a zero."""
     y = plan.data.y
+    if not plan.data.labels:
+        return min(plan.first, key=lambda split: y[split.train].min())
     return min(plan.first, key=lambda split: np.unique(y[split.train], return_counts=True)[1].min())
 
 

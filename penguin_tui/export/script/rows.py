@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sklearn.compose import ColumnTransformer
 
-from penguin_tui.data.read import origin_of
 from penguin_tui.data.recipe import reading_lines
 from penguin_tui.data.subset import Subset
 from penguin_tui.export.script.code import listed
@@ -14,12 +13,10 @@ from penguin_tui.spec.requests import Request, SupervisedRequest, WinnerRequest
 
 
 def table_lines(subset: Subset, names: Sequence[str], variable: str) -> list[str]:
-    """The lines that read these columns into a frame, and take the user's steps on it."""
-    table, taken = subset.table, subset.taken
-    needed = [*names, *(name for step, before in taken for name in step.reads(before))]
-    in_file = [name for name in needed if name in origin_of(table).readings]
+    """The lines that read what these columns need into a frame, and take the user's steps on it."""
+    taken, in_file = subset.steps_for(names)
     steps = [line for step, before in taken for line in step.code(before, variable)]
-    return [*reading_lines(table, in_file, variable), *steps]
+    return [*reading_lines(subset.as_read, in_file, variable), *steps]
 
 
 def usable_lines(data: Dataset, request: Request, prepare: ColumnTransformer) -> list[str]:

@@ -26,7 +26,7 @@ from penguin_tui.spec.requests import Request
 from penguin_tui.spec.storing import decoded
 from penguin_tui.version import VERSION
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES = 2 * 1024**3
 _MOST_SCHEMA_BYTES = 256 * 1024**2  # parsed, it takes several times its size
 _LIBRARIES = ("scikit-learn", "skops", "numpy", "pandas")
@@ -89,6 +89,7 @@ def _load(file: BinaryIO) -> Predictor:
     rebuild_trees(estimator)
     if not has_sound_trees(estimator):
         raise ReadError(f"its trees are damaged; {_AGAIN}")
+    later = stored if recorded.format > 1 else {}
     columns = tuple(map(_column_from_json, stored["columns"]))
     return Predictor(
         pipeline=stored["pipeline"],
@@ -98,8 +99,8 @@ def _load(file: BinaryIO) -> Predictor:
         labels=stored["labels"],
         seen={column.name: seen for column, seen in zip(columns, stored["seen"], strict=True)},
         sharpness=stored["sharpness"],
-        steps=tuple(map(step_from_json, stored.get("steps", ()))),
-        step_columns=tuple(map(_column_from_json, stored.get("step_columns", ()))),
+        steps=tuple(map(step_from_json, later.get("steps", ()))),
+        step_columns=tuple(map(_column_from_json, later.get("step_columns", ()))),
     )
 
 

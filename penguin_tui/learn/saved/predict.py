@@ -7,33 +7,47 @@ import pandas as pd
 
 from penguin_tui import words
 from penguin_tui.data.cells import excerpt
+from penguin_tui.data.new_files import columns_like, through_steps
 from penguin_tui.data.outcomes import outcome_frame
 from penguin_tui.data.read import from_frame, notes_on, read_like, text_of
-from penguin_tui.errors import ReadError, SettingError
+from penguin_tui.data.subset import Subset
+from penguin_tui.data.table import Table
+from penguin_tui.errors import ReadError
 from penguin_tui.learn.saved.model_file import load_model
-from penguin_tui.learn.saved.predictor import Predictor
+from penguin_tui.learn.saved.predictor import Predictor, predictor_for
 from penguin_tui.results.figures import Classes, Floats, Label
 from penguin_tui.results.report import Outcomes
 from penguin_tui.results.values import cell_text
+from penguin_tui.spec.requests import Request
 from penguin_tui.spec.source import Source
 
 
 def predict_rows(model_path: str, rows: Source | pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
     """Every row as it stands, then its prediction and probabilities; and notes."""
-    predictor = load_model(model_path)
-    like = {column.name: column for column in (*predictor.step_columns, *predictor.columns)}
+    return _predicted(load_model(model_path), model_path, rows)
+
+
+def predict_file(
+    subset: Subset, request: Request, path: str
+) -> tuple[pd.DataFrame, Table, list[str]]:
+    """The same from the model that would be saved, and a table to show, with the answers first."""
+    rows, notes = _predicted(predictor_for(subset, request), "the model", Source(path))
+    first = max(at for at, name in enumerate(rows) if name.rstrip("_") == "prediction")
+    return rows, from_frame(rows[[*rows.columns[first:], *rows.columns[:first]]]), notes
+
+
+def _predicted(
+    predictor: Predictor, model_path: str, rows: Source | pd.DataFrame
+) -> tuple[pd.DataFrame, list[str]]:
+    needed = predictor.step_columns or predictor.columns
+    like = columns_like(needed, predictor.steps)
     if isinstance(rows, Source):
         table = read_like(replace(rows, rows_of_gaps=True), like)
     else:
         table = from_frame(rows, "the DataFrame", like=like)
-    shaped = table
-    for step in predictor.steps:
-        shaped = step.apply(shaped) if step.on_new_files else shaped
-    if lacking := [f"'{one.name}'" for one in predictor.columns if one.name not in shaped.columns]:
-        raise SettingError(
-            f"{table.name} has no column {words.listing(lacking, 12)}; "
-            "the model needs each of its features, by name"
-        )
+    why = "the model needs each of its features, by name"
+    read = replace(table, notes=notes_on(table, like))
+    shaped = through_steps(read, predictor.steps, [one.name for one in needed], why).table
     inputs = predictor.inputs(shaped)
     try:
         outcomes = _outcomes(predictor, inputs)
@@ -43,7 +57,7 @@ def predict_rows(model_path: str, rows: Source | pd.DataFrame) -> tuple[pd.DataF
         ) from error
     own = text_of(table) if isinstance(rows, Source) else rows
     added = outcome_frame(outcomes, own.columns).set_axis(own.index)
-    notes = [*notes_on(table, like), *_row_notes(predictor, inputs)]
+    notes = [*shaped.notes, *_row_notes(predictor, inputs)]
     return pd.concat([own, added], axis=1), notes
 
 

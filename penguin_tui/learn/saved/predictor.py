@@ -47,7 +47,7 @@ class Predictor:
     """For a model with no probabilities of its own, they are `softmax(sharpness * margins)`."""
     steps: Steps = ()
     step_columns: tuple[Column, ...] = ()
-    """The columns that the steps read."""
+    """The columns that a new file needs, before the steps. With none, they are the features."""
 
     def inputs(self, table: Table) -> pd.DataFrame:
         return pd.DataFrame(
@@ -95,8 +95,9 @@ def predictor_for(subset: Subset, request: Request) -> Predictor:
             predictor = _clusterer(run_rows, request)
         else:
             predictor = _supervised(run_rows, cast(SupervisedRequest, request))
-    read = [table.columns[name] for step, table in subset.taken for name in step.reads(table)]
-    return replace(predictor, steps=subset.steps, step_columns=tuple(dict.fromkeys(read)))
+    taken, needed = subset.steps_for([one.name for one in predictor.columns], filters=False)
+    steps, in_file = tuple(step for step, _ in taken), subset.as_read.columns
+    return replace(predictor, steps=steps, step_columns=tuple(in_file[name] for name in needed))
 
 
 def _supervised(run_rows: RunRows, request: SupervisedRequest) -> Predictor:

@@ -9,11 +9,12 @@ from penguin_tui.spec.models import MODELS
 
 _SHARED_BY_MODULE = {
     "builtins": "dict list slice str tuple",
-    "numpy": "dtype float32 float64 int32 int64 ndarray uint32 uint64",
+    "numpy": "exp expm1 log log1p dtype float32 float64 int32 int64 ndarray uint32 uint64",
     "numpy.random._generator": "Generator",
     "sklearn.cluster._kmeans": "KMeans",
     "sklearn.compose._column_transformer": "ColumnTransformer",
     "sklearn.compose._target": "TransformedTargetRegressor",
+    "sklearn.preprocessing._function_transformer": "FunctionTransformer",
     "sklearn.pipeline": "Pipeline",
 }
 

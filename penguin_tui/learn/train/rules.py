@@ -19,7 +19,7 @@ def rules(evaluation: Evaluation) -> View | None:
     if evaluation.learner.model.explanation != "rules":
         return None
     data, (split, encoder, estimator) = evaluation.data, evaluation.models[0]
-    estimator, origin, unit = core_of(estimator)
+    estimator, origin, unit, unlog = core_of(estimator)
     tree, depth = estimator.tree_, _depth_shown(estimator.tree_)
     rows = np.sort(np.concatenate(split))
     is_test = np.zeros(len(data), dtype=bool)
@@ -35,7 +35,7 @@ def rules(evaluation: Evaluation) -> View | None:
         is_last = is_leaf or len(path) == depth
         if path or is_leaf:
             trained = y[here[~is_test[here]]]
-            answer: Cell = origin + unit * float(tree.value[node, 0, 0])
+            answer: Cell = float((unlog or float)(origin + unit * tree.value[node, 0, 0]))
             fit = float(trained.std())
             if data.labels:
                 code = estimator.classes_[tree.value[node, 0].argmax()]

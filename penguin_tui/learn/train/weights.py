@@ -24,7 +24,7 @@ _MOST_SHUFFLED_CELLS = 250_000
 
 def weights(evaluation: Evaluation) -> View | None:
     labels, (_, encoder, estimator) = evaluation.data.labels, evaluation.models[0]
-    estimator, _, target_unit = core_of(estimator)
+    estimator, _, target_unit, unlog = core_of(estimator)
     model, classes = evaluation.learner.model, len(estimator.classes_) if labels else 2
     by_class = model.explanation == "weights" or (
         model.explanation == "weights of pairs" and classes == 2
@@ -45,17 +45,19 @@ def weights(evaluation: Evaluation) -> View | None:
         rows = [(names[at], *coefficients[: len(shown), at].tolist()) for at in order]
     else:
         title = f"Weights towards {labels[estimator.classes_[1]].name}" if labels else "Weights"
+        title += " on the logarithm" if unlog else ""
         header, values = ("feature", "weight", "", "per unit"), coefficients[0].tolist()
         bars = (np.nan_to_num(coefficients[0]) / (sizes.max() or 1)).tolist()
         rows = [(names[at], values[at], Bar(bars[at]), values[at] / units[at]) for at in order]
         if not model.scaled:  # weights in unlike units cannot be compared by their bars
             header, rows = header[:2], [row[:2] for row in rows]
     title = sampled_title(title + evaluation.which_model, len(order), len(names))
+    moved = "score of a class" if labels else "prediction's logarithm" if unlog else "prediction"
     step = "one standard deviation" if model.scaled else "one unit"
     return view(
         "Weights",
         [Grid(title, header, tuple(rows))],
-        f"A weight is how far the {'score of a class' if labels else 'prediction'} moves when a "
+        f"A weight is how far the {moved} moves when a "
         f"number rises by {step}, or a category takes that value, and all else stays. "
         "Features that go together share their weight unpredictably.",
     )

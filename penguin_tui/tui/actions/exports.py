@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from penguin_tui import words
-from penguin_tui.data.steps import filters_in
+from penguin_tui.data.steps import step_lines
 from penguin_tui.errors import PenguinError, SettingError
 from penguin_tui.explore.views import PLOTS
 from penguin_tui.export import files
@@ -48,6 +48,7 @@ def _ask_path(
 ) -> None:
     """Ask for a file's name, and write it with the finished report for the settings on screen."""
     inputs = files.inputs_of(workspace.table, workspace.settings.train)
+    inputs += files.stamps_of(workspace.predictions.path if workspace.predictions else None)
 
     def begin(path: Path) -> None:
         exports.begin(path)
@@ -83,14 +84,13 @@ def _model_name(workspace: Workspace) -> str:
 
 
 def _write_model(
-    workspace: Workspace,
-    panes: Panes,
-    overlay: Overlay,
-    runs: Runs,
-    exports: Exports,
     what: str,
     suffix: str,
     function: str,
+    workspace: Workspace,
+    overlay: Overlay,
+    runs: Runs,
+    exports: Exports,
 ) -> None:
     """Write the script or the fitted model of the result for the settings on screen."""
     question = workspace.question
@@ -108,20 +108,9 @@ def _write_model(
     _ask_path(workspace, overlay, runs, exports, what, (suffix,), True, write)
 
 
-@command(_GROUP, "Write a plain scikit-learn script", "S")
-def script(
-    workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
-) -> None:
-    _write_model(
-        workspace,
-        panes,
-        overlay,
-        runs,
-        exports,
-        "script",
-        ".py",
-        "export.script.program.script_for",
-    )
+command(_GROUP, "Write a plain scikit-learn script", "S")(
+    partial(_write_model, "script", ".py", "export.script.program.script_for")
+)
 
 
 @command(_GROUP, "Write a report (HTML or Markdown)")
@@ -139,7 +128,7 @@ def report(
     def plotted() -> Report:
         shown = name if name in PLOTS else next(iter(PLOTS))
         view = View(shown, PLOTS[shown].figures(viewpoint), PLOTS[shown].help)
-        filters = tuple(f"Filter: {text}" for text in filters_in(subset.steps))
+        filters = tuple(f"{what.title()}: {text}" for _, what, text in step_lines(subset.steps))
         return PlotReport(views=(view,), notes=filters, rows=len(subset))
 
     def write(path: Path, report: Report | None) -> None:
@@ -148,10 +137,22 @@ def report(
     _ask_path(workspace, overlay, runs, exports, "report", DOCUMENT_SUFFIXES, of_model, write)
 
 
-@command(_GROUP, "Write the rows, with predictions or clusters")
+@command(_GROUP, "Write the rows, with predictions or clusters", "W")
 def rows(
     workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
 ) -> None:
+    if predictions := workspace.predictions:
+
+        def write_predictions(path: Path, _: Report | None) -> None:
+            notes: list[str] = []
+            exports.write(
+                path, lambda: rows_bytes(predictions.rows, path.suffix, notes.append), notes
+            )
+
+        _ask_path(
+            workspace, overlay, runs, exports, "predictions", ROW_SUFFIXES, False, write_predictions
+        )
+        return
     table, positions = workspace.table, workspace.row_numbers(workspace.order) - 1
 
     def write(path: Path, report: Report | None) -> None:
@@ -163,20 +164,9 @@ def rows(
     _ask_path(workspace, overlay, runs, exports, "rows", ROW_SUFFIXES, has_outcomes, write)
 
 
-@command(_GROUP, "Save the model, for predict")
-def model(
-    workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
-) -> None:
-    _write_model(
-        workspace,
-        panes,
-        overlay,
-        runs,
-        exports,
-        "model",
-        ".skops",
-        "learn.saved.model_file.model_bytes",
-    )
+command(_GROUP, "Save the model, for predict")(
+    partial(_write_model, "model", ".skops", "learn.saved.model_file.model_bytes")
+)
 
 
 def _copy(overlay: Overlay, shell: Shell, what: str, text: str) -> None:

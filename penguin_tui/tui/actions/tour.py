@@ -61,7 +61,7 @@ def _go(
         if lesson.live:
             runs.start(workspace.request, live=True)
 
-    shaping.set_steps((*tour.before.steps, *lesson.filters), begin)
+    shaping.set_steps((*tour.before.steps, *lesson.filters), begin, undoable=False)
 
 
 command(_GROUP, "Next step of the tour", ".", hint=Hint("next step", 0), when=_touring)(
@@ -79,4 +79,4 @@ def leave_tour(workspace: Workspace, overlay: Overlay, shaping: Shaping, guide: 
         workspace.action, guide.tour = TrainRequest.action, None
         overlay.tell("Your own settings are back. L starts the tour again, and ? lists every key.")
 
-    shaping.set_steps(before.steps, restore)
+    shaping.set_steps(before.steps, restore, undoable=False)

@@ -203,8 +203,12 @@ def _adopt(
         if isinstance(report, SearchReport) and not math.isnan(report.honest_score):
             notice += f" Of the best subset, expect {report.metric.number(report.honest_score)}."
         overlay.tell(notice)
-    check_columns(workspace.table, request)
-    shaping.set_steps(past.steps if past else workspace.subset.steps, lambda: runs.start(request))
+
+    def start() -> None:
+        check_columns(workspace.table, request)
+        runs.start(request)
+
+    shaping.set_steps(past.steps if past else workspace.subset.steps, start)
 
 
 def _open_rows(

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from penguin_tui import words
-from penguin_tui.data.requests import starting_settings
+from penguin_tui.data.requests import starting_settings, without_kin
 from penguin_tui.data.roles import features_of, task_of
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import natural_task
@@ -26,7 +26,8 @@ from penguin_tui.tui.form.validation import validation_fields
 
 def with_target(table: Table, request: SupervisedRequest, target: str) -> SupervisedRequest:
     by = tuple(name for name in request.by if name != target)
-    return _with_suitable_model(table, replace(request, target=target, task=None, by=by))
+    request = replace(request, target=target, task=None, log_target=False, by=by)
+    return _with_suitable_model(table, replace(request, features=without_kin(table, request)))
 
 
 def _with_suitable_model(table: Table, request: SupervisedRequest) -> SupervisedRequest:
@@ -94,8 +95,11 @@ def fields_of(table: Table, settings: Settings, action: str, tie: Tie | None = N
             *methods.values(),
             *validation_fields(table, request, tie),
         ]
-    last = option_fields(table, request, QUESTION).values()
-    return [_task_field(table, settings, action), *middle, *last]
+    last = option_fields(table, request, QUESTION)
+    if isinstance(request, SupervisedRequest):
+        logged = last.pop("log_target")
+        middle[1:1] = [logged] if task_of(table, request) == "regression" else []
+    return [_task_field(table, settings, action), *middle, *last.values()]
 
 
 def _task_field(table: Table, settings: Settings, action: str) -> Field:
@@ -113,7 +117,9 @@ def _task_field(table: Table, settings: Settings, action: str) -> Field:
         if name in actions:
             return request_to(table, settings, action, name)
         task: Any = "regression" if name == "regress" else "classification"
-        return _with_suitable_model(table, replace(request, task=task))
+        return _with_suitable_model(
+            table, replace(request, task=task, log_target=request.log_target and name == "regress")
+        )
 
     value = action
     if value == "train":

@@ -87,17 +87,21 @@ class Prompt(Dialog):
             self.editor.set(self.suggestions[self.chosen])
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
-        room = min(_MOST_SUGGESTIONS, height - 3) if self.suggest else 0
+        text, style = (self.error, look.warning) if self.error else (self.help, look.quiet)
+        message = wrap(text, width, style) if text else []
+        suggestions = self.suggestion_lines(width, height - 3, look)
+        return [self.editor.draw(width, look), *message, *suggestions][:height]
+
+    def suggestion_lines(self, width: int, height: int, look: Look) -> list[Line]:
+        """Always as many lines, so that the dialog does not jump."""
+        room = max(min(_MOST_SUGGESTIONS, height), 0) if self.suggest else 0
         shown = window(len(self.suggestions), room, self.chosen or 0) if room else ()
         ends = [clip(inert(self.suggestions[index])[::-1], width)[::-1] for index in shown]
         lines = [
             [span(text, look.cursor if index == self.chosen else look.quiet)]
             for index, text in zip(shown, ends, strict=True)
         ]
-        text, style = (self.error, look.warning) if self.error else (self.help, look.quiet)
-        message = wrap(text, width, style) if text else []
-        padding: list[Line] = [[]] * (room - len(lines))
-        return [self.editor.draw(width, look), *message, *lines, *padding][:height]
+        return lines + [[]] * (room - len(lines))
 
 
 @dataclass(frozen=True)

@@ -41,10 +41,20 @@ class Editor:
         self.text = before + after
         self.caret = within(len(before) + moves.get(key, 0), len(self.text) + 1)
 
-    def draw(self, width: int, look: Look) -> Line:
+    def _in_view_before_caret(self, width: int) -> str:
         before = self.text[: self.caret][-width:]
         while before and width_of(before) >= width - 1:
             before = before[1:]
+        return before
+
+    def place_of(self, index: int, width: int) -> int | None:
+        """The cell in which a character is drawn, if it is in view."""
+        first = self.caret - len(self._in_view_before_caret(width))
+        place = width_of(self.text[first:index])
+        return place if index >= first and place < width else None
+
+    def draw(self, width: int, look: Look) -> Line:
+        before = self._in_view_before_caret(width)
         caret = span(self.text[self.caret : self.caret + 1] or " ", Style(reverse=True))
         style = look.selected if self.replaceable else None
         return fit([span(before, style), caret, span(self.text[self.caret + 1 :])], width)

@@ -60,8 +60,7 @@ def _differences(history: History, here: Run, other: Run) -> Grid:
 def _settings(run: Run) -> dict[str, object]:
     settings = {"action": run.request.action, **values_of(run.request)}
     settings |= dict(settings.pop("params", ()))
-    for step in run.steps:
-        name, value = step.option()
+    for name, value in (pair for step in run.steps for pair in step.options()):
         settings[name] = (
             *settings.get(name, ()),
             spell_pair(value) if isinstance(value, tuple) else value,

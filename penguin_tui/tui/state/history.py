@@ -2,11 +2,16 @@
 
 import math
 import time
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 
+from penguin_tui.data.editing import with_names
 from penguin_tui.data.roles import features_of
 from penguin_tui.data.steps import Steps
 from penguin_tui.data.subset import Subset
+from penguin_tui.errors import PenguinError
 from penguin_tui.results.report import Score
 from penguin_tui.spec.requests import Params, Request, SupervisedRequest, TrainRequest
 
@@ -69,6 +74,23 @@ class History:
         self._passable = run if live and (earlier is None or earlier.passing) else None
         self.unsaved += changed
         self.test_files[run.test_file] = score.test_file
+
+    def rename(self, subset: Subset, names: Mapping[str, str]) -> None:
+        """Give these columns their new names in every run. `subset` is of the runs' file."""
+
+        @cache
+        def renamed(steps: Steps) -> Steps:
+            return with_names(subset, steps, names)
+
+        runs, pinned, self._runs, self._passable = self.runs, self.pinned, {}, None
+        for old in runs:
+            run = old
+            with suppress(PenguinError):  # a run on an earlier file may not fit this one
+                request = old.request.with_columns(lambda name: names.get(name, name))
+                run = replace(old, request=request, steps=renamed(old.steps))
+            self.add(run)
+            self.unsaved += [run] if run != old else []
+            self.pinned = run if old == pinned else self.pinned
 
     def is_stale(self, run: Run) -> bool:
         """Whether the file, or its test file, has changed since the run."""

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
+
+import pandas as pd
 
 from penguin_tui.data.outcomes import outcome_frame
 from penguin_tui.data.subset import Subset
@@ -10,6 +13,11 @@ from penguin_tui.results.figures import Ints
 from penguin_tui.results.report import Outcomes, Report
 from penguin_tui.spec.columns import Column
 from penguin_tui.spec.requests import ClusterRequest
+
+
+class Predictions(NamedTuple):
+    path: str
+    rows: pd.DataFrame
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,8 @@ class OpenedRows:
     report: Report | None
     """The result that they came from, with which they close."""
     back: Callable[[], None]
+    predictions: Predictions | None = None
+    """What to write, where the rows are a new file's."""
 
 
 def with_outcomes(
@@ -33,5 +43,6 @@ def with_outcomes(
     truth = getattr(request, "against" if isinstance(request, ClusterRequest) else "target", None)
     columns = {truth: table.columns[truth]} if truth else {}
     for name, cells in added.items():
-        columns[name] = Column(name, "number" if cells.dtype.kind == "f" else "category")
+        values = () if cells.dtype.kind == "f" else tuple(cells.cat.categories)
+        columns[name] = Column(name, "category" if values else "number", categories=values)
     return Table(table.name, frame, {**columns, **table.columns})

@@ -15,7 +15,7 @@ from penguin_tui.results.report import Progress, Report
 from penguin_tui.spec.requests import CompareRequest, Request, TrainRequest
 from penguin_tui.spec.settings import Settings
 from penguin_tui.tui.state.history import History
-from penguin_tui.tui.state.opened import OpenedRows, with_outcomes
+from penguin_tui.tui.state.opened import OpenedRows, Predictions, with_outcomes
 
 PaneName = Literal["data", "summary", "model", "results"]
 PANES: tuple[PaneName, ...] = ("data", "summary", "model", "results")
@@ -137,6 +137,11 @@ class Workspace:
     def shown(self) -> Subset:
         """What Data and Summary show."""
         return self.opened[-1].subset if self.opened else self.subset
+
+    @property
+    def predictions(self) -> Predictions | None:
+        """The new file whose rows are open, if one is."""
+        return self.opened[0].predictions if self.opened else None
 
     @property
     def sort_keys(self) -> SortKeys:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from penguin_tui.data.filters import Condition
+from penguin_tui.data.expressions.conditions import Condition
 from penguin_tui.data.roles import features_of
 from penguin_tui.data.table import Table
 from penguin_tui.results.values import cell_text

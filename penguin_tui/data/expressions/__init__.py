@@ -1,0 +1,1 @@
+"""One language for filters and derived columns. It is parsed, and never run as code."""
