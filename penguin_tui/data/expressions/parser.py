@@ -166,7 +166,9 @@ class Parser:
         try:
             right = self._nested(self._sum)
         except ExpressionError:
-            if column.is_amount and re.search(r"[-+*/(`]", self.text[start : self.at + 1]):
+            if self._terms > MOST_TERMS or (
+                column.is_amount and re.search(r"[-+*/(`]", self.text[start : self.at + 1])
+            ):
                 raise
         else:
             at_end = self.at >= len(self.text.rstrip()) or re.match(

@@ -28,26 +28,24 @@ from penguin_tui.data.origin import Layout
 from penguin_tui.errors import ReadError
 from penguin_tui.spec.source import Source
 
-_UTF_8 = "ascii", "utf-8", "utf-8-sig"
 _BLOCK = 2**20
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding that it had."""
-    if encoding is None:
+    """The text as UTF-8, and the encoding that it had. ASCII is UTF-8 already."""
+    if encoding is None and not data.isascii():
         import chardet
 
         era = chardet.EncodingEra.MODERN_WEB
         encoding = chardet.detect(data, max_bytes=len(data), encoding_era=era)["encoding"]
     try:
-        encoding = codecs.lookup(encoding or "utf-8").name
-        if encoding != "ascii" or not data.isascii():
+        encoding = codecs.lookup(encoding or "utf-8").name.removesuffix("-sig")
+        if encoding != "utf-8" or not data.isascii():
             data = data.decode(encoding).encode()
     except LookupError:
         raise ReadError(f"no encoding '{encoding}'; try utf-8, utf-16 or cp1252") from None
     except UnicodeError as error:
         raise ReadError(f"this is binary, or not {encoding} text; give its --encoding") from error
-    encoding = "utf-8" if encoding in _UTF_8 else encoding
     return data.removeprefix(codecs.BOM_UTF8).replace(b"\0", b""), encoding
 
 
