@@ -19,6 +19,7 @@ from penguin_tui.faults import report_fault
 
 _LIKELY_IMPORTS = (
     "sklearn.tree",
+    "penguin_tui.learn.run",
     "penguin_tui.learn.train.action",
     "penguin_tui.learn.cluster.action",
 )

@@ -67,6 +67,9 @@ def test_a_folder_of_parquet_files(load, tmp_path):
     (tmp_path / "parts" / "_SUCCESS").touch()
     assert load(tmp_path / "parts").frame["site"].tolist() == list("aabb")
     assert len(load(tmp_path / "parts", sample=3)) == 3
+    (tmp_path / "parts" / "notes.txt").write_text("mine")
+    with pytest.raises(ReadError, match="folder is not one table"):
+        pt.load(tmp_path / "parts")
 
 
 def test_a_database_is_only_read(load, tmp_path):

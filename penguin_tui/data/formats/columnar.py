@@ -44,6 +44,8 @@ def read_columnar(place: Path | bytes, is_parquet: bool, source: Source) -> RawT
             table = dataset.to_table()
         return raw_from_frame(frame_from_arrow(table), layout)
     except (pa.ArrowException, OSError) as error:
+        if isinstance(place, Path) and place.is_dir():
+            raise ReadError("this folder is not one table in Parquet files; name a file") from error
         name = "Parquet" if is_parquet else "Feather"
         raise ReadError(f"the {name} file is damaged or cut short; export it again") from error
 
