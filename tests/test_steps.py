@@ -64,7 +64,7 @@ def test_predict_takes_the_original_columns_or_exported_rows(birds):
 
 def test_kinds_go_by_new_names_too(birds, json_of):
     options = "--rename", "column_8=year", "--derive", "n = year - 2000"
-    found = json_of("summary", birds, *options, "--kind", "n=category", "--kind", "column_7=text")
+    found = json_of("summary", birds, *options, "--kind", "n=category", "--kind", "COLUMN_7=text")
     assert [one["kind"] for one in found["columns"][-3:]] == ["text", "number", "category"]
     assert (
         json_of("summary", birds, *options[:2], "--kind", "year=category")["columns"][-1]["kind"]

@@ -80,37 +80,29 @@ def with_kind_of(subset: Subset, name: str, kind: KindChoice) -> Steps:
 def shaped(
     subset: Subset, options: StepOptions, kinds: Iterable[tuple[str, KindChoice]] = ()
 ) -> Subset:
-    """The subset with the options' steps: kinds, names, derived columns, and then filters."""
-    in_file, waiting = (
-        subset.stages[0].table.columns,
-        {name.casefold(): (name, kind_named(kind)) for name, kind in kinds},
-    )
+    """The subset with the options' steps: kinds, names, derived columns, and then filters.
 
-    def with_known_kinds(names: Iterable[str], subset: Subset, of_file: bool = False) -> Subset:
-        for name in [name for name in names if name.casefold() in waiting]:
-            typed, kind = waiting[name.casefold()]
-            if typed == name or typed not in subset.table.columns:
-                del waiting[name.casefold()]
-                steps = (
-                    with_kinds(subset.steps, [(name, kind)])
-                    if of_file
-                    else with_kind_of(subset, name, kind)
-                )
-                subset = subset.with_steps(steps)
-        return subset
-
-    subset = with_known_kinds(in_file, subset, of_file=True)
+    A kind goes by a column's name in the file, its new name, or the name of a derived column.
+    """
+    waiting = {name: kind_named(kind) for name, kind in kinds}
+    in_file = [(name, waiting.pop(name)) for name in subset.as_read.columns if name in waiting]
+    subset = subset.with_steps(with_kinds(subset.steps, in_file))
     if names := _new_names(subset.table, options):
         subset = subset.with_steps(with_names(subset, subset.steps, names))
-    subset = with_known_kinds(subset.table.columns, subset)
+    renamed = [name for name in subset.table.file_names if name in waiting]
+    subset = _with_kinds_of(subset, {name: waiting.pop(name) for name in renamed})
     for text in options.derive:
-        subset = _with_definition(subset, text)
-        subset = with_known_kinds(subset.table.sources, subset)
-    for typed, _ in waiting.values():
-        name_among(subset.table.columns, typed)
-    return subset.with_steps(
-        [*subset.steps, *(filter_step(subset.table, text) for text in options.where)]
-    )
+        subset, name = _with_definition(subset, text), split_definition(text)[0]
+        subset = _with_kinds_of(subset, {name: waiting.pop(name)} if name in waiting else {})
+    subset = _with_kinds_of(subset, waiting)  # those in another letter case, or unknown
+    filters = [filter_step(subset.table, text) for text in options.where]
+    return subset.with_steps([*subset.steps, *filters])
+
+
+def _with_kinds_of(subset: Subset, kinds: Mapping[str, KindChoice]) -> Subset:
+    for name, kind in kinds.items():
+        subset = subset.with_steps(with_kind_of(subset, subset.table.column(name).name, kind))
+    return subset
 
 
 def _new_names(table: Table, options: StepOptions) -> dict[str, str]:
