@@ -49,10 +49,10 @@ def destination(
     """The path to write to, checked before any work is spent on its content."""
     path = Path(os.path.expanduser(name))  # Path's raises on an unknown user
     try:
-        if (own := stamp_of(Source(str(path.absolute())))) and own in inputs:
-            raise WriteError(f"'{name}' is a source file, and is never written; pick another name")
         if path.is_dir():
             raise WriteError(f"'{name}' is a folder; add a file name")
+        if (own := stamp_of(Source(str(path.absolute())))) and own in inputs:
+            raise WriteError(f"'{name}' is a source file, and is never written; pick another name")
         if suffixes and path.suffix.lower() not in suffixes:
             raise WriteError(f"'{name}' must end in {' or '.join(suffixes)}")
         if not path.parent.is_dir():

@@ -67,6 +67,10 @@ def test_a_folder_of_parquet_files(load, tmp_path):
     (tmp_path / "parts" / "_SUCCESS").touch()
     assert load(tmp_path / "parts").frame["site"].tolist() == list("aabb")
     assert len(load(tmp_path / "parts", sample=3)) == 3
+    result = pt.train(tmp_path / "parts", target="mass", cv=2)
+    FRAME.to_parquet(next((tmp_path / "parts").rglob("*.parquet")))
+    with pytest.raises(pt.PenguinError, match="has changed"):
+        result.script()
     (tmp_path / "parts" / "notes.txt").write_text("mine")
     with pytest.raises(ReadError, match="folder is not one table"):
         pt.load(tmp_path / "parts")

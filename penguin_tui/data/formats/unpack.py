@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import stat
 import sys
 import zipfile
 import zlib
@@ -80,9 +81,17 @@ def stamp_of(source: Source) -> Stamp | None:
     """Standard input has one too, since it may be a file that is redirected."""
     try:
         found = os.stat(0 if source.path == "-" else path_of(source))
+        # A folder's own time says nothing of changes inside its parts.
+        inside = path_of(source).rglob("*.parquet") if stat.S_ISDIR(found.st_mode) else ()
+        parts = [part.stat() for part in inside] or [found]
     except (OSError, ValueError):
         return None
-    return Stamp(found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns)
+    return Stamp(
+        found.st_dev,
+        found.st_ino,
+        sum(part.st_size for part in parts),
+        max(part.st_mtime_ns for part in parts),
+    )
 
 
 def is_on_disk(source: Source) -> bool:
