@@ -107,11 +107,7 @@ def _with_kinds_of(subset: Subset, kinds: Mapping[str, KindChoice]) -> Subset:
 
 def _new_names(table: Table, options: StepOptions) -> dict[str, str]:
     """Columns go by their names in the file first, so that the same options work on a workspace."""
-    in_file = {
-        table.file_names.get(name, name): name
-        for name in table.columns
-        if name not in table.sources
-    }
+    in_file = table.names_now
     names = {}
     if options.names:
         if len(options.names) != len(in_file):
@@ -136,14 +132,6 @@ def _with_definition(subset: Subset, text: str) -> Subset:
 
 def names_between(before: Table, after: Table) -> dict[str, str]:
     """The file's columns that go by other names in the second table."""
-    now = {
-        after.file_names.get(name, name): name
-        for name in after.columns
-        if name not in after.sources
-    }
-    pairs = (
-        (name, now.get(before.file_names.get(name, name), name))
-        for name in before.columns
-        if name not in before.sources
-    )
+    now = after.names_now
+    pairs = ((name, now.get(in_file, name)) for in_file, name in before.names_now.items())
     return {old: new for old, new in pairs if old != new}

@@ -18,11 +18,7 @@ def starting_settings(table: Table) -> Settings:
     """What options override piece by piece. Only the bundled tables come with a target."""
     if table.source is None or table.source.path is not None:
         return Settings().with_values(params=(("max_depth", 3),))
-    names = {
-        table.file_names.get(name, name): name
-        for name in table.columns
-        if name not in table.sources
-    }
+    names = table.names_now
     species = names["Species" if table.source.raw else "species"]
     derived = [name for name in table.sources if not table.columns[name].exclusion_reason]
     measurements = (*(name for old, name in names.items() if _MEASUREMENTS.search(old)), *derived)

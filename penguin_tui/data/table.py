@@ -58,6 +58,12 @@ class Table:
     def head(self, rows: int) -> "Table":
         return replace(self, frame=self.frame.head(rows))
 
+    @property
+    def names_now(self) -> dict[str, str]:
+        """The present name of each of the file's columns, by its name in the file."""
+        own = (name for name in self.columns if name not in self.sources)
+        return {self.file_names.get(name, name): name for name in own}
+
     def kin_of(self, name: str | None) -> set[str]:
         """The other columns that were made from this one, that it was made from, or from those."""
         own = {name, *self.sources.get(name or "", ())}
