@@ -18,8 +18,8 @@ from penguin_tui.cli.parser import parse
 from penguin_tui.data import steps
 from penguin_tui.data.steps import STEPS, Filter
 from penguin_tui.data.subset import Subset
-from penguin_tui.learn import features, figures
-from penguin_tui.learn.features import FEATURES
+from penguin_tui.learn import figures
+from penguin_tui.learn.features import FEATURES, numbers
 from penguin_tui.learn.run import run
 from penguin_tui.learn.train.evaluate import evaluation_of
 from penguin_tui.results.figures import Grid
@@ -49,7 +49,7 @@ def recipe(name):
     """What the example with this name in it defines."""
     (text,) = (text for text in RECIPES if name in text)
     scope = {"Annotated": Annotated, "MinMaxScaler": MinMaxScaler, "Grid": Grid}
-    for module in (dataclasses, options, requests, models, steps, features, figures):
+    for module in (dataclasses, options, requests, models, steps, numbers, figures):
         scope |= vars(module)
     scope |= {"Column": Column, "__name__": __name__}
     if text.startswith("Model("):

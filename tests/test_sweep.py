@@ -12,11 +12,10 @@ from penguin_tui.render.page import Page, Painter
 from penguin_tui.spec.models import MODELS
 from tests.near import near
 from tests.scripts import assert_reproduced
-from tests.unlike import TARGETS, UNLIKE, write_unlike
+from tests.unlike import QUICK, TARGETS, UNLIKE, write_unlike
 
 RESULTS_PANES = ((50, 20), (84, 22))
 """Inside the border of Results, at 80x24 and at 120x40."""
-QUICK = {"forest": {"n_estimators": 4}, "boosting": {"max_iter": 4}}
 
 
 def check_views(result):

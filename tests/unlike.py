@@ -7,6 +7,11 @@ import numpy as np
 import pandas as pd
 
 TARGETS = {"classification": ("kind", "flag"), "regression": ("amount",)}
+QUICK = {
+    "forest": {"n_estimators": 8},
+    "boosting": {"max_iter": 8},
+    "ensemble": {"members": "2*boosting(max_iter=8)+1*additive+1*svm"},
+}
 _ROWS = 120
 
 
@@ -48,12 +53,28 @@ def _dates(random):
     return _with_targets(features, weight, 100, random)
 
 
+def _texts(random):
+    praise, shop = random.integers(3, size=_ROWS), random.integers(40, size=_ROWS)
+    fillers = random.choice(
+        ["the", "box", "came", "late", "today", "and", "was", "red"], (_ROWS, 5)
+    )
+    features = {
+        "review": [
+            None if at % 17 == 0 else " ".join([*filler, ("awful", "fine", "great!")[level]])
+            for at, (filler, level) in enumerate(zip(fillers, praise, strict=True))
+        ],
+        "shop": [f"shop {n}" for n in shop],
+    }
+    return _with_targets(features, praise + shop / 40, 1, random)
+
+
 UNLIKE = {
     "large": lambda random: _magnitudes(1e9, random),
     "tiny": lambda random: _magnitudes(1e-9, random),
     "categories": _categories,
     "gaps": _gaps,
     "dates": _dates,
+    "texts": _texts,
 }
 
 

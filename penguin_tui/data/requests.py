@@ -5,8 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from penguin_tui.data.roles import features_of, task_of
 from penguin_tui.data.table import Table
-from penguin_tui.spec.models import model_named
+from penguin_tui.results.ties import Supervised
+from penguin_tui.spec.models import FOR_TEXT, model_named
 from penguin_tui.spec.options import declared, taken
 from penguin_tui.spec.requests import REQUESTS, CompareRequest, Request, SupervisedRequest
 from penguin_tui.spec.settings import Settings
@@ -25,6 +27,18 @@ def starting_settings(table: Table) -> Settings:
     return Settings().with_values(
         target=species, features=measurements, params=(("max_depth", 2),), k=3, against=species
     )
+
+
+def with_starting_model(table: Table, request: Supervised) -> Supervised:
+    """A small tree can ask for a few words only, so text alone starts with a model of all."""
+    start = starting_settings(table).train
+    if request.target is None or (request.model, request.params) != (start.model, start.params):
+        return request
+    kinds = {table.columns[name].kind for name in features_of(table, request)}
+    if kinds != {"text"}:
+        return request
+    model, params = FOR_TEXT[task_of(table, request)]
+    return replace(request, model=model, params=params)
 
 
 def column_names(table: Table, given: Iterable[str]) -> tuple[str, ...]:
@@ -64,9 +78,12 @@ def settings_for(
     keeps = "model" not in changes or (model == start.train.model and original.train.target)
     params = dict(start.train.params if keeps else ()) | dict(changes.get("params", ()))
     settings = start.with_values(**changes | {"params": tuple(sorted(params.items()))})
-    if "features" in changes or (start is not original and "target" not in changes):
-        return settings
-    return settings.with_values(features=without_kin(table, settings.train))
+    is_new = start is original or "target" in changes
+    if is_new and "features" not in changes:
+        settings = settings.with_values(features=without_kin(table, settings.train))
+    if is_new and not {"model", "params"} & set(options):
+        return settings.with_request(with_starting_model(table, settings.train))
+    return settings
 
 
 def without_kin(table: Table, request: SupervisedRequest) -> tuple[str, ...] | None:

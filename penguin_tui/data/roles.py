@@ -9,7 +9,8 @@ from penguin_tui import words
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import MOST_CLASSES_AMONG_NUMBERS, is_doubtful, natural_task
 from penguin_tui.errors import SettingError
-from penguin_tui.spec.models import MODELS, Task
+from penguin_tui.spec.model_entry import Task
+from penguin_tui.spec.models import MODELS
 from penguin_tui.spec.requests import (
     ClusterRequest,
     CompareRequest,
@@ -64,7 +65,9 @@ def features_of(table: Table, request: Request) -> tuple[str, ...]:
         chosen = [table.column(name).name for name in dict.fromkeys(request.features)]
     else:
         chosen = [name for name, column in table.columns.items() if not column.exclusion_reason]
-        chosen = [name for name in chosen if name not in unless_chosen]
+        others = [name for name in chosen if name not in unless_chosen | taken]
+        # With nothing else to learn from, the date that orders the rows still has its cycles.
+        chosen = others or [name for name in chosen if name == getattr(request, "time", None)]
     return tuple(name for name in chosen if name not in taken)
 
 

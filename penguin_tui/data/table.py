@@ -11,7 +11,7 @@ from penguin_tui.errors import unknown
 from penguin_tui.results.figures import Classes, Floats, Label
 from penguin_tui.results.values import cell_text
 from penguin_tui.spec.columns import Column
-from penguin_tui.spec.models import Task
+from penguin_tui.spec.model_entry import Task
 from penguin_tui.spec.source import Source
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from penguin_tui.data.infer.exclusions import spaced
 from penguin_tui.data.table import Table
 from penguin_tui.results.figures import Floats, Ints
-from penguin_tui.spec.models import Task
+from penguin_tui.spec.model_entry import Task
 
 MOST_CLASSES_AMONG_NUMBERS = 10
 _MOST_DOUBTFUL, _MOST_CODES = 30, 200

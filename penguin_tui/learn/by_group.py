@@ -10,7 +10,7 @@ from penguin_tui import words
 from penguin_tui.data.classes import partition
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError
-from penguin_tui.learn.features import MISSING
+from penguin_tui.learn.features.base import MISSING
 from penguin_tui.learn.figures import label_values, view
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import (

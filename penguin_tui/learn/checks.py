@@ -7,9 +7,11 @@ import pandas as pd
 
 from penguin_tui import words
 from penguin_tui.learn import copies, metrics
-from penguin_tui.learn.dataset import Dataset, Targets, sample_of
-from penguin_tui.learn.features import NumberFeature
+from penguin_tui.learn.dataset import Dataset, sample_of
+from penguin_tui.learn.features.numbers import NumberFeature
+from penguin_tui.learn.features.texts import TextFeature
 from penguin_tui.learn.formulas import formula_of
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.splits import Plan
 from penguin_tui.results.figures import Floats, Ints, Mask
 
@@ -30,7 +32,8 @@ def giveaways(data: Dataset) -> Iterator[str]:
     found = [
         feature.name
         for feature, column in zip(data.features, data.columns, strict=True)
-        if _gives_away(
+        if not isinstance(feature, TextFeature)
+        and _gives_away(
             pd.factorize(column[rows], sort=True, use_na_sentinel=False)[0],
             y,
             isinstance(feature, NumberFeature),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from penguin_tui.learn.features import Values
+from penguin_tui.learn.features.base import Values
 from penguin_tui.results.figures import Ints
 
 SAMPLE = 20_000

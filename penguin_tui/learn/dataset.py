@@ -3,24 +3,33 @@
 import hashlib
 import math
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from penguin_tui import words
 from penguin_tui.errors import SettingError
-from penguin_tui.learn.features import FEATURES, MOST_LEVELS, Feature, NumberFeature, Values
+from penguin_tui.learn.features import FEATURES
+from penguin_tui.learn.features.base import Feature, Values
+from penguin_tui.learn.features.categories import MOST_LEVELS, CategoryFeature
+from penguin_tui.learn.features.numbers import NumberFeature
+from penguin_tui.learn.features.texts import TextFeature
+from penguin_tui.learn.goal import Goal, goal_for
 from penguin_tui.learn.keys import keys_for
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Classes, Floats, Ints, Label, Mask
-from penguin_tui.results.scores import ACCURACY, R2, Metric, RowCounts
-from penguin_tui.spec.models import MODELS
-from penguin_tui.spec.requests import Request, SupervisedRequest, WinnerRequest
-
-Targets = NDArray[Any]
-"""A target's class codes, or its numbers."""
+from penguin_tui.results.scores import Metric, RowCounts
+from penguin_tui.spec.blends import members_in
+from penguin_tui.spec.models import ENSEMBLE, MODELS
+from penguin_tui.spec.requests import (
+    Request,
+    SearchRequest,
+    SupervisedRequest,
+    TrainRequest,
+    WinnerRequest,
+)
 
 MOST_CLASSES = 200
 _USUAL_WIDTH = 25
@@ -49,6 +58,7 @@ class Dataset:
     """An expression that gives the keys in a script."""
     counts: RowCounts
     notes: tuple[str, ...]
+    goal: Goal
 
     def __len__(self) -> int:
         return len(self.y)
@@ -59,7 +69,7 @@ class Dataset:
 
     @property
     def metric(self) -> Metric:
-        return ACCURACY if self.labels else R2
+        return self.goal.metric
 
     @property
     def outside(self) -> Mask:
@@ -82,11 +92,6 @@ class Dataset:
         columns, positions = self.values(rows), self.positions[rows]
         return replace(self, columns=columns, y=self.y[rows], positions=positions, keys=keys)
 
-    def frame(self, rows: Ints) -> pd.DataFrame:
-        """These rows as the saved pipeline takes them."""
-        pairs = zip(self.features, self.values(rows), strict=True)
-        return pd.DataFrame({feature.name: feature.cells(values) for feature, values in pairs})
-
 
 def digest(*parts: str | Targets) -> str:
     hashed = hashlib.sha1(usedforsecurity=False)
@@ -108,7 +113,11 @@ def rows_for_width(run_rows: RunRows, request: Request, most: int | None) -> int
     if most is None or len(run_rows.positions) <= _NEVER_SAMPLED:
         return most
     width = sum(
-        1 if table.is_amount(name) else min(len(table.classes(name).labels), MOST_LEVELS)
+        min(len(table.classes(name).labels), MOST_LEVELS)
+        if table.columns[name].kind == "category"
+        else 1
+        if table.is_amount(name)
+        else MOST_LEVELS // 2
         for name in request.features or ()
     )
     lowered = round(most * math.sqrt(_USUAL_WIDTH / max(width, _USUAL_WIDTH)), -2)
@@ -117,7 +126,9 @@ def rows_for_width(run_rows: RunRows, request: Request, most: int | None) -> int
 
 def prepare_for(run_rows: RunRows, request: SupervisedRequest) -> Dataset:
     """The rows that the request's model learns from and is scored on."""
-    most = rows_for_width(run_rows, request, MODELS[request.model].most_rows)
+    members = members_in(request.params) if MODELS[request.model] is ENSEMBLE else ()
+    limits = (MODELS[name].most_rows for name in (request.model, *(one.model for one in members)))
+    most = rows_for_width(run_rows, request, min(filter(None, limits), default=None))
     if not isinstance(request, WinnerRequest):
         return prepare(run_rows, request, most)
     data = prepare(
@@ -170,7 +181,7 @@ def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -
 
     features, columns = zip(*map(read, names), strict=True)
     if filled := int(np.count_nonzero(gaps[positions])):
-        notes.append(_gap_note(filled, features, bool(target)))
+        notes.append(_gap_note(filled, features, supervised))
     y, labels = _target(run_rows, supervised, positions) if supervised else (positions * 0, ())
     keys, key_code = keys_for(run_rows, supervised, positions) if supervised else (None, "")
     return Dataset(
@@ -185,16 +196,20 @@ def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -
         key_code=key_code,
         counts=counts,
         notes=tuple(notes),
+        goal=goal_for(supervised, y, labels) if supervised else Goal(),
     )
 
 
-def _gap_note(rows: int, features: tuple[Feature, ...], predicts: bool) -> str:
-    numeric = {isinstance(feature, NumberFeature) for feature in features if feature.has_gaps}
+def _gap_note(rows: int, features: tuple[Feature, ...], request: SupervisedRequest | None) -> str:
     ways = {
-        True: "a number gets the median" + (" and a flag" if predicts else ""),
-        False: "an empty category is a value of its own",
+        NumberFeature: "a number gets the median" + (" and a flag" if request else ""),
+        CategoryFeature: "an empty category is a value of its own",
+        TextFeature: "an empty text has no words",
     }
-    said = "; ".join(way for kind, way in ways.items() if kind in numeric)
+    if isinstance(request, TrainRequest | SearchRequest) and MODELS[request.model].style.native:
+        ways[NumberFeature] = f"{request.model} learns where a missing number belongs"
+    gapped = [feature for feature in features if feature.has_gaps]
+    said = "; ".join(way for kind, way in ways.items() if any(isinstance(f, kind) for f in gapped))
     return f"Gaps in {words.count(rows, 'row')}: {said}."
 
 

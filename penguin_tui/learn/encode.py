@@ -1,118 +1,181 @@
 """From features to an estimator's inputs. The scored and the saved model share these blocks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy import sparse
 from sklearn.compose import ColumnTransformer
-from sklearn.impute import MissingIndicator
 from sklearn.pipeline import Pipeline
 
 from penguin_tui import words
-from penguin_tui.learn.dataset import Dataset, Targets
-from penguin_tui.learn.features import (
-    FEATURES,
-    FILL,
-    MISSING,
-    MOST_LEVELS,
-    CategoryFeature,
-    Encoding,
-    Input,
-    Values,
-)
+from penguin_tui.learn.dataset import Dataset
+from penguin_tui.learn.features.base import FILL, Encoding, Input, Part, Values
+from penguin_tui.learn.features.categories import CODES, MOST_LEVELS, CategoryFeature
+from penguin_tui.learn.features.numbers import NumberFeature
+from penguin_tui.learn.features.texts import COUNT, TextFeature
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.results.figures import Floats, Ints
+from penguin_tui.spec.model_entry import InputStyle
 
-GAPS = "with_gaps"
+Inputs = Any
+"""Rows as an estimator takes them: an array, or a sparse one if it holds every word of a text."""
+Counted = dict[str, tuple[Any, Inputs]]
+"""Each text's word counter and what it made of some rows. It is slow, so encoders share it."""
+
 _ONE_HOT_CELLS = 20_000_000
 _FEWEST_LEVELS = 10
 
 
 class Block(NamedTuple):
-    """The features that share their transformers, as places in the dataset."""
+    """The parts that share their transformers, and the place of each one's feature."""
 
     name: str
-    places: list[int]
+    parts: list[Part]
+    owners: list[int]
     transformers: dict[str, Any]
 
-
-def blocks_of(data: Dataset, scaled: bool) -> list[Block]:
-    encoding, blocks = Encoding(scaled, most_levels(data), bool(data.target)), []
-    for name in dict.fromkeys(kind.block for kind in FEATURES.values()):
-        if places := [at for at, feature in enumerate(data.features) if feature.block == name]:
-            features = [data.features[at] for at in places]
-            blocks.append(Block(name, places, features[0].transformers(features, encoding)))
-    # A filled number looks like any other, so a column of its own tells where the gaps were.
-    filled = [at for one in blocks if FILL in one.transformers for at in one.places]
-    if encoding.predicts and (places := [at for at in filled if data.features[at].has_gaps]):
-        blocks.append(Block(GAPS, places, {GAPS: MissingIndicator(error_on_new=False)}))
-    return blocks
+    @property
+    def columns(self) -> list[str] | str:
+        return self.parts[0].name if self.parts[0].alone else [part.name for part in self.parts]
 
 
-def column_transformer(data: Dataset, scaled: bool) -> ColumnTransformer:
-    """The blocks as one unfitted transformer, for frames such as `data.frame(rows)`."""
-    names = data.names
-    return ColumnTransformer(
+def encoding_for(data: Dataset, style: InputStyle) -> Encoding:
+    """A category's one-hot columns are limited, so that they all fit in memory."""
+    wide = sum(not isinstance(feature, NumberFeature) for feature in data.features)
+    affordable = _ONE_HOT_CELLS // (data.counts.used * max(wide, 1))
+    if style.all_words and not any(isinstance(one, TextFeature) for one in data.features):
+        style = style._replace(all_words=False)
+    most_levels = min(max(affordable, _FEWEST_LEVELS), MOST_LEVELS)
+    return Encoding(style, most_levels, bool(data.target), len(data.labels))
+
+
+def _parts_of(data: Dataset, encoding: Encoding) -> list[tuple[int, Part]]:
+    return [(at, part) for at, one in enumerate(data.features) for part in one.parts(encoding)]
+
+
+def blocks_of(data: Dataset, style: InputStyle) -> list[Block]:
+    encoding, blocks = encoding_for(data, style), dict[str, Block]()
+    for owner, part in sorted(_parts_of(data, encoding), key=lambda pair: pair[1].order):
+        name = f"{part.block}_{owner}" if part.alone and part.block in blocks else part.block
+        block = blocks.setdefault(name, Block(name, [], [], {}))
+        block.parts.append(part)
+        block.owners.append(owner)
+    for block in blocks.values():
+        block.transformers.update(block.parts[0].transformers(block.parts, encoding))
+    return list(blocks.values())
+
+
+def column_transformer(data: Dataset, style: InputStyle) -> ColumnTransformer:
+    """The blocks as one unfitted transformer, for frames such as `pipeline_frame` gives."""
+    blocks = blocks_of(data, style)
+    transformer = ColumnTransformer(
         [
-            (name, Pipeline(list(transformers.items())), [names[at] for at in places])
-            for name, places, transformers in blocks_of(data, scaled)
+            (one.name, Pipeline(list(steps.items())) if steps else "passthrough", one.columns)
+            for one in blocks
+            for steps in [one.transformers]
         ]
+    )
+    if any(block.parts[0].alone for block in blocks):
+        transformer.set_params(sparse_threshold=float(style.all_words))
+    return transformer
+
+
+def code_inputs(fitted: ColumnTransformer) -> Ints:
+    """The inputs that hold a category's code, as `Encoder.codes` gives them."""
+    for name, block, _ in fitted.transformers:
+        if isinstance(block, Pipeline) and CODES in block.named_steps:
+            return np.r_[fitted.output_indices_[name]]
+    return np.arange(0)
+
+
+def pipeline_frame(data: Dataset, rows: Ints, styles: Iterable[InputStyle]) -> pd.DataFrame:
+    """These rows as saved pipelines of these styles take them."""
+    values = data.values(rows)
+    parts = {
+        part.name: (at, part)
+        for style in styles
+        for at, part in _parts_of(data, encoding_for(data, style))
+    }
+    return pd.DataFrame(
+        {name: part.cells(part.made_from(values[at])) for name, (at, part) in parts.items()}
     )
 
 
 class Encoder:
     """The blocks applied to a dataset's own arrays, which spares every fit a DataFrame."""
 
-    def __init__(self, data: Dataset, scaled: bool) -> None:
-        self.features, self.blocks = data.features, blocks_of(data, scaled)
+    def __init__(self, data: Dataset, style: InputStyle) -> None:
+        self.features, self.blocks, self._style = data.features, blocks_of(data, style), style
         for block in self.blocks:
-            if not any(self.features[at].has_gaps for at in block.places):
+            if not any(part.has_gaps for part in block.parts):
                 block.transformers.pop(FILL, None)
 
-    def fit_transform(self, columns: Sequence[Values], y: Targets) -> Floats:
+    def fit_transform(
+        self, columns: Sequence[Values], y: Targets, counted: Counted | None = None
+    ) -> Inputs:
         def fit(transformer: Any, x: Values) -> Values:
             if hasattr(transformer, "fit_transform"):
                 return transformer.fit_transform(x, y)
             return transformer.transform(x)  # a frozen one
 
-        return self._through(columns, fit)
+        return self._through(columns, fit, {} if counted is None else counted)
 
-    def transform(self, columns: Sequence[Values]) -> Floats:
-        return self._through(columns, lambda transformer, x: transformer.transform(x))
+    def transform(self, columns: Sequence[Values], counted: Counted | None = None) -> Inputs:
+        counted = {} if counted is None else counted
+        return self._through(columns, lambda transformer, x: transformer.transform(x), counted)
 
-    def _through(self, columns: Sequence[Values], call: Callable[[Any, Values], Values]) -> Floats:
-        parts = []
+    def _through(
+        self, columns: Sequence[Values], call: Callable[[Any, Values], Inputs], counted: Counted
+    ) -> Inputs:
+        made = []
         for block in self.blocks:
-            x = np.array([columns[at] for at in block.places]).T
-            for transformer in block.transformers.values():
-                x = call(transformer, x)
-            parts.append(x)
-        return parts[0] if len(parts) == 1 else np.hstack(parts)
+            pairs = zip(block.parts, block.owners, strict=True)
+            values = [part.made_from(columns[at]) for part, at in pairs]
+            x: Inputs = values[0] if block.parts[0].alone else np.array(values).T
+            for name, transformer in block.transformers.items():
+                if name != COUNT:
+                    x = call(transformer, x)
+                    continue
+                if block.name not in counted:
+                    counted[block.name] = transformer, call(transformer, x)
+                block.transformers[name], x = counted[block.name]
+            made.append(x.toarray() if sparse.issparse(x) and not self._style.all_words else x)
+        if any(map(sparse.issparse, made)):
+            return sparse.hstack([sparse.csr_matrix(x, dtype=float) for x in made], format="csr")
+        return made[0] if len(made) == 1 else np.hstack(made)
 
     @cached_property
-    def _owned(self) -> list[tuple[int, Input]]:
+    def _owned(self) -> list[tuple[Block, int, Input]]:
         return [
-            (at, one)
+            (block, place, one)
             for block in self.blocks
-            for place, at in enumerate(block.places)
-            for one in self._inputs(block, place)
+            for place, part in enumerate(block.parts)
+            for one in part.inputs(block.transformers, place)
         ]
-
-    def _inputs(self, block: Block, place: int) -> list[Input]:
-        feature = self.features[block.places[place]]
-        if block.name != GAPS:
-            return feature.inputs(block.transformers, place)
-        flagged = place in block.transformers[GAPS].features_
-        return [Input(f"{feature.name} = {MISSING}", MISSING)] if flagged else []
 
     @cached_property
     def inputs(self) -> list[Input]:
-        return [one for _, one in self._owned]
+        return [one for _, _, one in self._owned]
 
     @cached_property
     def owners(self) -> Ints:
         """For each input, the place of its feature."""
-        return np.array([at for at, _ in self._owned])
+        return np.array([block.owners[place] for block, place, _ in self._owned])
+
+    @cached_property
+    def codes(self) -> Ints:
+        """The inputs that hold a category's code, which is no amount."""
+        if not any(CODES in block.transformers for block in self.blocks):
+            return np.arange(0)
+        return np.flatnonzero([CODES in block.transformers for block, _, _ in self._owned])
+
+    def branches(self, at: int, threshold: float) -> tuple[str, str]:
+        """In words, the rows with this input up to a threshold, and those above it."""
+        block, place, one = self._owned[at]
+        return block.parts[place].branches(one, threshold)
 
     @cached_property
     def inputs_by_feature(self) -> list[Ints]:
@@ -121,32 +184,30 @@ class Encoder:
     def inputs_of(self, features: tuple[int, ...]) -> Ints:
         """The inputs that these features alone would give, in the same order."""
         own = self.inputs_by_feature
-        return np.array(sorted(column for at in features for column in own[at]), dtype=int)
+        return np.sort(np.concatenate([np.arange(0), *(own[at] for at in features)]))
 
 
 def encode_all(data: Dataset, scaled: bool) -> tuple[Encoder, Floats]:
     """An encoder fitted on every row, and those rows encoded."""
-    encoder = Encoder(data, scaled)
+    encoder = Encoder(data, InputStyle(scaled))
     return encoder, np.ascontiguousarray(encoder.fit_transform(data.columns, data.y))
 
 
-def most_levels(data: Dataset) -> int:
-    """How many one-hot columns a category may have, so that they all fit in memory."""
-    categories = sum(isinstance(feature, CategoryFeature) for feature in data.features)
-    affordable = _ONE_HOT_CELLS // (len(data) * max(categories, 1))
-    return min(max(affordable, _FEWEST_LEVELS), MOST_LEVELS)
-
-
-def input_count(data: Dataset) -> int:
+def input_count(data: Dataset, style: InputStyle) -> int:
     """About how many columns an estimator sees."""
-    most = most_levels(data)
-    return sum(feature.width(most) for feature in data.features)
+    encoding = encoding_for(data, style)
+    return sum(part.width(encoding) for _, part in _parts_of(data, encoding))
 
 
 def dataset_notes(data: Dataset) -> tuple[str, ...]:
-    most = most_levels(data)
-    crowded = [feature.name for feature in data.features if feature.width(most) == most]
+    encoding = encoding_for(data, InputStyle())
+    crowded = [
+        one.name
+        for one in data.features
+        if isinstance(one, CategoryFeature) and one.is_merged(encoding)
+    ]
     if not crowded:
         return data.notes
-    merged = f"In {words.listing(crowded)}, values beyond the {most - 1} commonest count as one."
+    kept = encoding.most_levels - 1
+    merged = f"In {words.listing(crowded)}, values beyond the {kept} commonest count as one."
     return *data.notes, merged

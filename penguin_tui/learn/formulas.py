@@ -4,7 +4,7 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.learn.dataset import Dataset, sample_of
-from penguin_tui.learn.features import NumberFeature
+from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.results.figures import Floats
 
 _SAMPLE, _FEWEST_ROWS, _ROWS_FOR_A_COLUMN, _MOST_COLUMNS = 500, 12, 4, 60

@@ -8,7 +8,7 @@ from penguin_tui.data.infer.periods import periods_of
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError
 from penguin_tui.learn.copies import row_kinds
-from penguin_tui.learn.features import Values
+from penguin_tui.learn.features.base import Values
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Floats, Ints
 from penguin_tui.spec.requests import SupervisedRequest

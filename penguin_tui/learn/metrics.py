@@ -5,10 +5,53 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.metrics import auc, precision_recall_curve, roc_curve
 
-from penguin_tui.learn.dataset import Targets
 from penguin_tui.results.figures import Floats, Ints, Mask
+
+Targets = NDArray[Any]
+"""A target's class codes, or its numbers."""
+
+
+class Answers(NamedTuple):
+    """What a model said of some rows."""
+
+    predicted: Targets
+    probabilities: Floats | None = None
+    margins: Floats | None = None
+    """They stand in for the probabilities of a classifier that has none."""
+
+    @property
+    def leaning(self) -> Floats | None:
+        """A column for each class that ranks the rows by how likely it is."""
+        if self.margins is None:
+            return self.probabilities
+        return self.margins - self.margins.mean(axis=1, keepdims=True)
+
+    @property
+    def forecast(self) -> Floats:
+        """For each row, a probability for each class, or the one predicted number."""
+        return self.predicted[:, None] if self.probabilities is None else self.probabilities
+
+    def take(self, rows: Ints | Mask) -> "Answers":
+        probabilities, margins = (None if part is None else part[rows] for part in self[1:])
+        return Answers(self.predicted[rows], probabilities, margins)
+
+
+def joined(parts: Sequence[Answers]) -> Answers:
+    """One after another. What any of them lacks, the whole lacks."""
+    if len(parts) == 1:
+        return parts[0]
+    columns: list[Any] = [
+        None if any(one is None for one in column) else np.concatenate(column)
+        for column in zip(*parts, strict=True)
+    ]
+    return Answers(*columns)
+
+
+def answers_from(forecast: Floats, classes: int) -> Answers:
+    return Answers(forecast.argmax(axis=1), forecast) if classes else Answers(forecast[:, 0])
 
 
 def is_classes(y: Targets) -> bool:
@@ -26,7 +69,7 @@ def score(y: Targets, predicted: Targets) -> float:
 
 
 def is_mean_of_folds(y: Targets, fold_sizes: Sequence[int]) -> bool:
-    """Accuracy over even folds is their mean, as scikit-learn gives it. All else is pooled."""
+    """Classes in even folds score their mean, as scikit-learn gives it. All else is pooled."""
     return is_classes(y) and max(fold_sizes) - min(fold_sizes) <= 1
 
 
@@ -49,6 +92,12 @@ def loss_unit(y: Targets) -> float:
 def baseline_answer(y_train: Targets) -> Any:
     """The commonest class, or the mean."""
     return np.bincount(y_train).argmax() if is_classes(y_train) else y_train.mean()
+
+
+def baseline_forecast(y_train: Targets, classes: int) -> Floats:
+    if classes:
+        return np.bincount(y_train, minlength=classes) / len(y_train)
+    return y_train.mean(keepdims=True)
 
 
 def cross_table(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Ints:

@@ -7,11 +7,11 @@ import numpy as np
 from penguin_tui import words
 from penguin_tui.learn import metrics
 from penguin_tui.learn.checks import giveaways
-from penguin_tui.learn.dataset import sample_of
-from penguin_tui.learn.fit import fold_of
+from penguin_tui.learn.fit import Fold, fit_fold
+from penguin_tui.learn.fitted import mixed
 from penguin_tui.learn.learner import Learner
 from penguin_tui.learn.splits import Plan
-from penguin_tui.learn.splitters import Split
+from penguin_tui.results.figures import Mask
 
 _NEARLY_PERFECT = 0.01
 """The share of the baseline's error that is left."""
@@ -39,19 +39,19 @@ def leaks(plan: Plan, learner: Learner, score: float, baseline: float) -> Iterat
 def _mainstays(plan: Plan, learner: Learner) -> list[str]:
     """The few features whose shuffling costs nearly all that shuffling any does."""
     data, random = plan.data, np.random.default_rng(0)
-    split = Split(*(rows[sample_of(len(rows), _SAMPLE)] for rows in plan.first[-1]))
+    split = plan.first[-1].sampled(_SAMPLE, _SAMPLE)
     if not np.ptp(data.y[split.train]):
         return []
-    fold = fold_of(data, split, learner.model.scaled)
-    estimator = learner.fit(fold.x_train, fold.y_train)
+    model = fit_fold(learner, Fold(data, split))[1]
+    x, rows = model.encode(data.values(split.test)), np.arange(len(split.test))
 
-    def loss(inputs: list[int]) -> float:
-        x = fold.x_test.copy()
-        x[:, inputs] = random.permutation(x[:, inputs])
-        return float(metrics.losses(fold.y_test, learner.predict(estimator, x)).mean())
+    def loss(swapped: Mask) -> float:
+        shuffled = mixed(x, rows, x, random.permutation(rows), swapped)
+        return float(metrics.losses(data.y[split.test], model.answers(shuffled).predicted).mean())
 
-    costs = np.array([loss(list(inputs)) for inputs in fold.encoder.inputs_by_feature])
-    costs = np.maximum(costs - loss([]), 0)
+    alone = np.eye(len(data.features), dtype=bool)
+    costs = np.array(list(map(loss, alone)))
+    costs = np.maximum(costs - loss(np.zeros(len(alone), dtype=bool)), 0)
     order = np.argsort(-costs, kind="stable")
     needed = 1 + np.count_nonzero(np.cumsum(costs[order]) < _MOST_OF_IT * costs.sum())
     few = costs.any() and needed <= _MOST_NAMED

@@ -30,7 +30,9 @@ def run(
 
     def completed(report: Report) -> Report:
         checks, said = (*leading, *report.checks), (*notes, *report.notes)
-        return replace(report, checks=checks, notes=said, request=request, tie=tie)
+        return replace(
+            report, checks=checks, notes=said, request=report.request or request, tie=tie
+        )
 
     def tell(progress: Progress) -> None:
         if on_progress:

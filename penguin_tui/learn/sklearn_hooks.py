@@ -18,7 +18,14 @@ def has_sound_trees(estimator: Any) -> bool:
             left, right = tree.children_left, tree.children_right
             trees.append((left == -1, left, right, tree.feature))
     for one_round in getattr(estimator, "_predictors", ()):
-        for nodes in (predictor.nodes for predictor in one_round):
+        for predictor in one_round:
+            nodes, sets = predictor.nodes, len(predictor.raw_left_cat_bitsets)
+            parted = nodes[nodes["is_categorical"] > 0]
+            known = estimator._bin_mapper.is_categorical_
+            if (parted["bitset_idx"] >= sets).any() or not np.take(
+                known, parted["feature_idx"], mode="clip"
+            ).all():
+                return False
             trees.append(
                 (nodes["is_leaf"] > 0, nodes["left"], nodes["right"], nodes["feature_idx"])
             )
@@ -55,3 +62,14 @@ def rebuild_trees(estimator: Any) -> None:
         member.tree_.__setstate__(state | {"nodes": nodes})
     for old, new in ((estimator, fresh), *((member, fresh_member) for member in members)):
         vars(old).update(dict.fromkeys(vars(new).keys() - vars(old).keys()))
+
+
+def share_empty_sets(estimator: Any) -> None:
+    """Let boosting's trees share their empty arrays, since each array costs a file a member."""
+    empty = None
+    for predictor in (
+        one for one_round in getattr(estimator, "_predictors", ()) for one in one_round
+    ):
+        if not len(predictor.raw_left_cat_bitsets):
+            empty = predictor.raw_left_cat_bitsets if empty is None else empty
+            predictor.raw_left_cat_bitsets = predictor.binned_left_cat_bitsets = empty

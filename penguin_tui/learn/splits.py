@@ -1,8 +1,10 @@
 """Choosing the splitter that a request asks for and that the rows allow."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from sklearn import model_selection
@@ -10,11 +12,12 @@ from sklearn import model_selection
 from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.learn import stats
-from penguin_tui.learn.dataset import Dataset, Targets, digest
+from penguin_tui.learn.dataset import Dataset, digest
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.splitters import Folds, Holdout, InTime, Split, Splitter, TestFile
 from penguin_tui.learn.stats import Units
 from penguin_tui.results.figures import Floats, Ints
-from penguin_tui.results.scores import Interval, Scheme, Validation
+from penguin_tui.results.scores import Interval, Metric, Scheme, Validation
 from penguin_tui.spec.requests import SupervisedRequest
 
 DEFAULT_FOLDS = 5
@@ -32,11 +35,17 @@ class Plan:
     splitter: Splitter
     folds: int | None
     seeds: range
+    given: tuple[Split, ...] = ()
+    """Splits that take the place of the splitter's."""
 
     @cached_property
     def first(self) -> list[Split]:
         """The splits of the first round, in which no row is tested twice."""
-        return self.splitter.splits(self.data, self.seeds[0])
+        return list(self.given) or self.splitter.splits(self.data, self.seeds[0])
+
+    def only(self, splits: Iterable[Split]) -> Self:
+        """One round of these splits, which are cut down from its own."""
+        return replace(self, seeds=self.seeds[:1], given=tuple(splits))
 
     def splits(self, seed: int) -> list[Split]:
         return self.first if seed == self.seeds[0] else self.splitter.splits(self.data, seed)
@@ -67,11 +76,11 @@ class Plan:
             return np.arange(len(self.tested)) * _TIME_BLOCKS // len(self.tested)
         return np.unique(self.data.keys[self.tested], return_inverse=True)[1]
 
-    def interval(self, score: float, losses: Floats) -> Interval:
+    def interval(self, score: float, losses: Floats, metric: Metric | None = None) -> Interval:
         units = self.units
         if units is None and self.folds and not self.data.labels:
             units = np.arange(len(losses))  # each row also trains, so its error counts twice
-        return stats.interval(score, self.actual, losses, units)
+        return stats.interval(metric or self.data.metric, score, self.actual, losses, units)
 
     @property
     def test_set(self) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn import model_selection
 
-from penguin_tui.learn.dataset import Dataset
+from penguin_tui.learn.dataset import Dataset, sample_of
 from penguin_tui.results.figures import Ints
 
 _PARTS = "X_train, X_test, y_train, y_test"
@@ -20,6 +20,11 @@ _PARTS = "X_train, X_test, y_train, y_test"
 class Split(NamedTuple):
     train: Ints
     test: Ints
+
+    def sampled(self, trained: int, tested: int | None = None, seed: int = 0) -> "Split":
+        """At most so many of its rows on each side."""
+        train = self.train[sample_of(len(self.train), trained, seed)]
+        return Split(train, self.test[sample_of(len(self.test), tested or len(self.test), seed)])
 
 
 class Splitter(ABC):

@@ -11,9 +11,9 @@ from scipy.optimize import minimize_scalar
 from scipy.special import fdtrc, log_softmax, stdtrit
 
 from penguin_tui.learn import metrics
-from penguin_tui.learn.dataset import Targets
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.results.figures import Floats, Ints
-from penguin_tui.results.scores import Interval
+from penguin_tui.results.scores import ACCURACY, RMSE, Interval, Metric
 
 Z = 1.959963984540054  # a two-sided 95% interval
 Units = Ints | None
@@ -21,6 +21,8 @@ _FEW_UNITS = 0.65
 _MOST_STRETCH = 1.5
 _ROWS_OF_THE_STUDY = 90
 _WIDEST = 30
+_MOST_RESAMPLED = 2000
+_ROWS_FOR_A_RARE_ONE = 2
 _CLASSES_TOLD = 10
 _RARE_LUCK = 0.001
 
@@ -53,24 +55,45 @@ def is_worse(losses: Floats, than: Floats, units: Units) -> bool:
     return bool(gaps.mean() > critical(units) * standard_error(gaps, units))
 
 
-def interval(value: float, y: Targets, errors: Floats, units: Units) -> Interval:
+def interval(metric: Metric, value: float, y: Targets, errors: Floats, units: Units) -> Interval:
     """A 95% interval around a score that rests on these rows, which have these losses."""
     z = critical(units)
     if units is not None:  # a few units seldom include a truly bad one
         z *= 1 + _FEW_UNITS / math.sqrt(len(np.unique(units)))
-    if metrics.is_classes(y):
+    if metric == ACCURACY:
         return wilson(value, _effective_rows(errors, units), z)
+    if metrics.is_classes(y) and not metric.is_loss:
+        return wilson(value, _rows_like_a_share(value, y, errors, units), z)
     spreads = (y - y.mean()) ** 2
-    if not errors.any() or not spreads.any():
+    if not errors.any() or not (metric.is_loss or spreads.any()):
         return value, value
-    # 1 - R² is a ratio of two sums, so its logarithm is what varies evenly.
-    if units is None:
+    # A mean loss, and 1 - R², which is a ratio of two sums, vary evenly in their logarithm.
+    if metric.is_loss:
+        reach = z * standard_error(errors / errors.mean(), units)
+    elif units is None:
         reach = z * standard_error(errors / errors.mean() - spreads / spreads.mean(), None)
     else:
         reach = z * _jackknife(_log_ratios(y - y.mean(), errors, units))
     stretch = _stretch(errors)
-    down, up = min(reach * (1 + stretch), _WIDEST), reach * (1 + stretch / 3)
-    return 1 - (1 - value) * math.exp(down), 1 - (1 - value) * math.exp(-up)
+    worse, better = (
+        math.exp(min(reach * (1 + stretch), _WIDEST)),
+        math.exp(-reach * (1 + stretch / 3)),
+    )
+    if metric.is_loss:
+        power = 0.5 if metric == RMSE else 1
+        return value * better**power, value * worse**power
+    return 1 - (1 - value) * worse, 1 - (1 - value) * better
+
+
+def _rows_like_a_share(value: float, y: Targets, errors: Floats, units: Units) -> float:
+    """How many rows a plain share would need to be as sure as this score from 0 to 1.
+
+    The rarest class's few rows may all be easy by luck, so they set a limit.
+    """
+    error, counts = standard_error(errors, units), np.bincount(y)
+    rarest = int(counts[counts > 0].min())
+    rows = value * (1 - value) / error**2 if error > 1e-12 else rarest
+    return max(min(rows, _ROWS_FOR_A_RARE_ONE * rarest * len(counts[counts > 0])), 1)
 
 
 def _effective_rows(errors: Floats, units: Units) -> float:
@@ -128,21 +151,28 @@ def share_explained(y: Targets, units: Ints) -> float:
     return (between - free * noise) / (total + noise) if by_luck < _RARE_LUCK else 0.0
 
 
-def optimism(losses: Floats, units: Units, resamples: int) -> float:
+def optimism(losses: Floats, units: Units, resamples: int, quoted: Floats | None = None) -> float:
     """How far the winner's mean loss is too low for its having been picked.
 
     `losses` has a line for each candidate. Each resample of the units picks its own winner, which
     is scored on the units left out, against the overall winner so that their luck cancels.
+    `quoted` are the losses to score it by, where they are not those that picked it.
     """
     sizes: Ints = np.ones(losses.shape[1], dtype=int)
+    quoted = losses if quoted is None else quoted
+    if units is None and losses.shape[1] > _MOST_RESAMPLED:  # random groups of rows do as well
+        units = np.random.default_rng(0).permutation(losses.shape[1]) % _MOST_RESAMPLED
     if units is not None:
         units = np.unique(units, return_inverse=True)[1]
-        losses, sizes = np.array([np.bincount(units, line) for line in losses]), np.bincount(units)
-    random, winner = np.random.default_rng(0), losses[losses.sum(axis=1).argmin()]
+        losses, quoted = (
+            np.array([np.bincount(units, line) for line in one], float) for one in (losses, quoted)
+        )
+        sizes = np.bincount(units)
+    random, winner = np.random.default_rng(0), quoted[losses.sum(axis=1).argmin()]
     regret = rows = 0.0
     for _ in range(resamples):
         in_bag = np.bincount(random.integers(len(sizes), size=len(sizes)), minlength=len(sizes))
-        regret += (losses[(losses @ in_bag).argmin()] - winner)[in_bag == 0].sum()
+        regret += (quoted[(losses @ in_bag).argmin()] - winner)[in_bag == 0].sum()
         rows += sizes[in_bag == 0].sum()
     return max(0.0, float(regret / rows)) if rows else 0.0
 

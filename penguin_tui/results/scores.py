@@ -27,6 +27,14 @@ class Metric:
     title: str
     spec: str
     """Its format. With none, it gets a few significant digits."""
+    is_loss: bool = False
+    """Whether lower is better."""
+    needs_chances: bool = False
+    """Whether it judges probabilities, and not just answers."""
+
+    def merit(self, value: float) -> float:
+        """The value, turned so that higher is better."""
+        return -value if self.is_loss else value
 
     @property
     def is_share(self) -> bool:
@@ -39,10 +47,12 @@ class Metric:
 
     def text(self, value: float) -> str:
         """A value that can stand alone, such as `95.1%` or `R² 0.728`."""
-        return self.number(value) if self.is_share else f"{self.title} {self.number(value)}"
+        return self.number(value) if self == ACCURACY else f"{self.title} {self.number(value)}"
 
     def range_text(self, low: float, high: float) -> str:
         """A range such as `89 to 98`, with one more decimal where that shows its width."""
+        if self.is_loss:
+            return f"{words.number(low, 3)} to {words.number(high, 3)}"
         if low < _HOPELESS:
             return f"up to {high:z.2f}"
         scale, digits = (100, 0) if self.is_share else (1, 2)
@@ -52,12 +62,27 @@ class Metric:
 
 ACCURACY = Metric("accuracy", "accuracy", ".1%")
 BALANCED_ACCURACY = Metric("balanced_accuracy", "balanced accuracy", ".1%")
-LOG_LOSS = Metric("log_loss", "log loss", ".3f")
-ROC_AUC = Metric("roc_auc", "AUC", ".3f")
-AVERAGE_PRECISION = Metric("average_precision", "average precision", ".3f")
+F1 = Metric("f1", "F1", ".3f")
+LOG_LOSS = Metric("log_loss", "log loss", ".3f", is_loss=True, needs_chances=True)
+ROC_AUC = Metric("auc", "AUC", ".3f", needs_chances=True)
+AVERAGE_PRECISION = Metric("average_precision", "average precision", ".3f", needs_chances=True)
 R2 = Metric("r2", "R²", ".3f")
-MAE = Metric("mae", "MAE", "")
-RMSE = Metric("rmse", "RMSE", "")
+MAE = Metric("mae", "MAE", "", is_loss=True)
+RMSE = Metric("rmse", "RMSE", "", is_loss=True)
+METRICS = {
+    metric.name: metric
+    for metric in (
+        ACCURACY,
+        BALANCED_ACCURACY,
+        ROC_AUC,
+        AVERAGE_PRECISION,
+        F1,
+        LOG_LOSS,
+        R2,
+        RMSE,
+        MAE,
+    )
+}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from penguin_tui import words
 from penguin_tui.results.figures import Cell, Floats, Ints
 from penguin_tui.results.report import Report, Score
-from penguin_tui.results.scores import MAE, Interval, Metric, RowCounts, Validation
+from penguin_tui.results.scores import MAE, ROC_AUC, Interval, Metric, RowCounts, Validation
 from penguin_tui.spec.requests import TrainRequest
 
 _SAME_SCORE = 0.005
@@ -118,6 +118,8 @@ class TrainReport(Report):
                 **{metric.name: value for metric, value in self.measures.items()},
             },
         }
+        if ROC_AUC.name in found["score"]:
+            found["score"]["roc_auc"] = found["score"][ROC_AUC.name]
         if self.validation.folds or request.repeats:
             found["scores"] = self.fold_scores
         if self.classes:

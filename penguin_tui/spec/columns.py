@@ -24,7 +24,7 @@ class Column:
     name: str
     kind: Kind
     exclusion_reason: str = ""
-    """Why it is no default feature: identifier, row number, constant, free text or empty."""
+    """Why it is no default feature: such as identifier, name, row number, constant or empty."""
     gaps: tuple[str, ...] | None = None
     """Its gap markers, where they are not the usual ones."""
     categories: tuple[str, ...] = field(default=(), repr=False)

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from penguin_tui.spec.adapting import AUTO
+
 
 @dataclass(frozen=True)
 class Workload:
@@ -41,14 +43,24 @@ def tree(work: Workload) -> float:
 
 
 def forest(work: Workload) -> float:
-    tried = 0.6 / math.sqrt(work.inputs) if work.classes else 0.6
-    return work.params.get("n_estimators", 100) * (6e-4 + tree(work) * tried)
+    share = work.params.get("max_features")
+    if not isinstance(share, float):
+        share = 1 / math.sqrt(work.inputs) if work.classes else 1
+    return work.params.get("n_estimators", 100) * (6e-4 + 0.6 * tree(work) * share)
 
 
 def boosting(work: Workload) -> float:
-    leaves = min(2**work.depth, 31, 1 + work.trained / 20)
+    params = work.params
+    fitting = 1 + work.trained / params.get("min_samples_leaf", 20)
+    leaves, rounds = (
+        min(2**work.depth, params.get("max_leaf_nodes") or 31, fitting),
+        params.get("max_iter", 100),
+    )
+    if rounds == AUTO:  # more rows, smaller trees and slower steps all put the stop off
+        steps = 0.8 * work.trained**0.3 * (31 / leaves) ** 0.4 * (1 if work.classes else 2)
+        rounds = 20 + steps / params.get("learning_rate", 0.1) / work.outputs**0.5
     each = 2e-4 + leaves * (2e-5 + 2e-6 * work.inputs) + 3e-8 * work.trained + 5e-9 * work.cells
-    return work.params.get("max_iter", 100) * work.outputs * each
+    return rounds * work.outputs * each
 
 
 def kernel(work: Workload) -> float:

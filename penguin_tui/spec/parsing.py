@@ -1,11 +1,14 @@
 """Values as the user types them, on the command line or in the form."""
 
 import ast
+import math
 import re
+from contextlib import suppress
 
 from penguin_tui.errors import SettingError
 from penguin_tui.spec.columns import KindChoice, kind_named
-from penguin_tui.spec.models import Value, model_named
+from penguin_tui.spec.model_entry import Value
+from penguin_tui.spec.models import model_named
 from penguin_tui.spec.options import spell_pair
 
 
@@ -63,3 +66,12 @@ def parse_rename(text: str) -> tuple[str, str]:
     if not (old and new):
         raise SettingError(f"write a new name as OLD=NEW, not '{text}'")
     return old, new
+
+
+def parse_costs(text: str) -> tuple[float, float]:
+    """The costs of a miss and of a false alarm."""
+    with suppress(ValueError):
+        miss, alarm = map(float, text.split(":"))
+        if 0 < miss < math.inf and 0 < alarm < math.inf:
+            return miss, alarm
+    raise SettingError(f"write the costs as MISS:ALARM, both above 0, as in 5:1, not '{text}'")

@@ -5,7 +5,9 @@ from dataclasses import dataclass, fields, replace
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from penguin_tui.errors import SettingError
-from penguin_tui.spec.models import MODELS, TASKS, Setting, Task, Value, model_named
+from penguin_tui.spec.adapting import AUTO
+from penguin_tui.spec.model_entry import TASKS, Params, Setting, Task, Value
+from penguin_tui.spec.models import ENSEMBLE, MODELS, model_named
 from penguin_tui.spec.options import (
     METHODS,
     OUTPUT,
@@ -20,15 +22,23 @@ from penguin_tui.spec.options import (
 )
 from penguin_tui.spec.parsing import (
     number_or_auto,
+    parse_costs,
     parse_model,
     parse_param,
     share,
     spell_model,
 )
+from penguin_tui.spec.validation_options import ValidationOptions
 
 WayWithGaps = Literal["fill", "drop"]
-Params = tuple[tuple[str, Value], ...]
 MOST_CLUSTERS = 100
+METRIC_TASKS: dict[str, Task] = {
+    **dict.fromkeys(
+        ("accuracy", "balanced_accuracy", "auc", "average_precision", "f1", "log_loss"),
+        "classification",
+    ),
+    **dict.fromkeys(("r2", "rmse", "mae"), "regression"),
+}
 
 
 # fmt: off
@@ -109,7 +119,7 @@ class ClusterRequest(Request):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SupervisedRequest(Request):
+class SupervisedRequest(ValidationOptions, Request):
     """What the actions that predict a target share."""
 
     target: Annotated[str | None, Option(
@@ -129,69 +139,28 @@ class SupervisedRequest(Request):
         parse_param, spell_pair, repeats=True,
     )] = ()
 
-    group: Annotated[str | None, Option(
-        VALIDATION, "--group", "keep rows that share this column's value in one fold", "COL",
-        control=Control(
-            "Group", "Rows that share this column's value stay in one fold.",
-            shown=lambda request: request.group,
-        ),
+    metric: Annotated[str | None, Option(
+        QUESTION, "--metric", "the score to judge by: " + ", ".join(METRIC_TASKS), "NAME",
+        choices=tuple(METRIC_TASKS), noun="metric",
     )] = None
-    time: Annotated[str | None, Option(
-        VALIDATION, "--time", "test on the latest rows, in this column's order", "COL",
-        control=Control(
-            "Order", "The column that orders the rows.", shown=lambda request: request.time
-        ),
+    positive: Annotated[str | None, Option(
+        QUESTION, "--positive", "of two classes, the one sought (default: the rarer)", "CLASS",
     )] = None
-    group_copies: Annotated[bool, Option(
-        VALIDATION, "--group-copies", "keep copies of a row in one fold",
-    )] = False
-    independent: Annotated[bool, Option(
-        VALIDATION, "--independent", "split at random, despite any dates, subjects or copies",
-        control=Control(
-            "Ties", "Whether to look for dates, subjects and copies that a random split leaks.",
-            spell=lambda independent: "ignore" if independent else "look for",
-            shown=lambda request: not request.names_its_split,
-        ),
-    )] = False
-    cv: Annotated[int | None, Option(
-        VALIDATION, "--cv", "cross-validate with K folds", "K", int,
-        limits=(2, 1000), noun="the number of folds",
-        control=Control(
-            "Folds", "How many folds.", (2, 3, 5, 10, 20), typed=True,
-            shown=lambda request: request.cv,
-        ),
+    threshold: Annotated[float | None, Option(
+        QUESTION, "--threshold", "answer with the positive class from this probability up", "P",
+        share, limits=(0, 1), noun="the threshold",
     )] = None
-    test_size: Annotated[float, Option(
-        VALIDATION, "--test-size", "the share of rows held out (default: 0.3)", "F", share,
-        control=Control(
-            "Test", "The share of rows that the model never sees.",
-            (0.1, 0.2, 0.25, 0.3, 0.4, 0.5), typed=True, spell="{:.0%}".format,
-            shown=lambda request: not (request.has_folds or request.test_file),
-        ),
-    )] = 0.3
-    shuffle: Annotated[bool, Option(
-        VALIDATION, "--no-shuffle", "cut folds in file order", constant=False,
-        control=Control(
-            "Shuffle", "Files are often sorted, so folds in file order can mislead.",
-            shown=lambda request: request.cv and not request.names_its_split,
-        ),
-    )] = True
-    repeats: Annotated[int | None, Option(
-        VALIDATION, "--repeats", "repeat with N seeds", "N", int,
-        limits=(1, 10_000), noun="the number of repeats",
-        control=Control(
-            "Repeats", "How many splits.", (5, 10, 20, 50, 100, 200), typed=True,
-            shown=lambda request: request.repeats,
-        ),
-    )] = None
-    test_file: Annotated[str | None, Option(
-        VALIDATION, "--test-file", "score on this file's rows", "FILE",
+    cost: Annotated[str | None, Option(
+        QUESTION, "--cost", "what a miss and a false alarm cost, as in 5:1; sets the threshold",
+        "MISS:ALARM",
     )] = None
     # fmt: on
 
     def __post_init__(self) -> None:
         super().__post_init__()
         model_named(self.model)
+        if self.cost is not None:
+            parse_costs(self.cost)
         if not 0 < self.test_size < 1:
             raise SettingError(
                 f"the test size must be between 0 and 1, as in 0.3, not {self.test_size:g}"
@@ -230,13 +199,18 @@ class SupervisedRequest(Request):
     @property
     def short_label(self) -> str:
         """The model and its settings in the form's words, as in `tree depth 2`."""
-        labels = {setting.name: setting.label for setting in model_named(self.model).settings}
-        parts = [self.model]
-        for name, value in self.params:
-            label = labels.get(name, name)
-            shown = f"{value:g}" if isinstance(value, float) else str(value)
-            parts += [label if len(label) == 1 else label.split()[0].lower(), shown]
-        return " ".join(parts)
+        model, params = model_named(self.model), dict(self.params)
+        if model is ENSEMBLE:
+            return self.model
+        labels = {setting.name: setting.label for setting in model.settings}
+        others = [name for name in params if name not in labels]
+        parts, many = [self.model], len(others) > 1
+        for name in (*labels, *([] if many else others)):
+            if name in params and not (many and params[name] == AUTO):
+                label, value = labels.get(name, name), params[name]
+                shown = f"{value:g}" if isinstance(value, float) else str(value)
+                parts += [label if len(label) == 1 else label.split()[0].lower(), shown]
+        return " ".join([*parts, "…"] if many else parts)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from penguin_tui import words
 from penguin_tui.data.editing import names_between, shaped
 from penguin_tui.data.formats.unpack import file_digest
 from penguin_tui.data.read import preview, read_table
-from penguin_tui.data.requests import settings_for, starting_settings
+from penguin_tui.data.requests import settings_for, starting_settings, with_starting_model
 from penguin_tui.data.roles import check_columns, suggested_target
 from penguin_tui.data.steps import Filter
 from penguin_tui.data.subset import Subset
@@ -106,7 +106,8 @@ def _opening_notice(notes: tuple[str, ...]) -> str:
 def _opening_settings(table: Table) -> Settings:
     """The starting settings, with a suggested target where the table brings none."""
     settings = starting_settings(table)
-    return settings.with_values(target=settings.train.target or suggested_target(table))
+    request = replace(settings.train, target=settings.train.target or suggested_target(table))
+    return settings.with_request(with_starting_model(table, request))
 
 
 def _history(table: Table, runs: list[Run]) -> History:

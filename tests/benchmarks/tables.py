@@ -9,6 +9,10 @@ from platformdirs import user_cache_path
 DATA = Path(__file__).parents[2] / "data"
 CACHE = user_cache_path("penguin-tui-benchmarks", ensure_exists=True)
 LONGEST_BILL = "987.6"
+ADULT_NAMES = [
+    *("age", "workclass", "fnlwgt", "education", "education_num", "marital", "occupation"),
+    *("relationship", "race", "sex", "capital_gain", "capital_loss", "hours", "country", "income"),
+]
 
 
 def _cached(name, make):

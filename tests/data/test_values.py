@@ -111,7 +111,6 @@ def test_unfit_columns():
         "n": "row number",
         "CustomerID": "identifier",
         "token": "identifier",
-        "said": "free text",
         "same": "constant",
         "nothing": "empty",
     }

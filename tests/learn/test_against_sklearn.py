@@ -8,9 +8,16 @@ from pytest import approx
 from sklearn import metrics, model_selection
 from sklearn.cluster import KMeans
 from sklearn.compose import TransformedTargetRegressor, make_column_transformer
+from sklearn.ensemble import VotingClassifier, VotingRegressor
 from sklearn.impute import MissingIndicator, SimpleImputer
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.preprocessing import (
+    OneHotEncoder,
+    OrdinalEncoder,
+    QuantileTransformer,
+    SplineTransformer,
+    StandardScaler,
+)
 
 from penguin_tui.data.read import from_frame
 from penguin_tui.data.subset import Subset
@@ -33,6 +40,11 @@ def plain_preprocessing(scaled, flags=True):
 
 
 def plain(name, task="classification", **params):
+    if name == "ensemble":
+        members = [(one, plain(one, task)) for one in ("knn", "additive")]
+        if task == "regression":
+            return VotingRegressor(members, weights=[1, 3])
+        return VotingClassifier(members, voting="soft", weights=[1, 3])
     module, kind = MODELS[name].estimators[task].rsplit(".", 1)
     estimator = getattr(importlib.import_module(f"sklearn.{module}"), kind)(**params)
     if "random_state" in estimator.get_params():
@@ -41,7 +53,16 @@ def plain(name, task="classification", **params):
         estimator.set_params(var_smoothing=0.01)
     if (name, task) == ("svm", "regression"):
         estimator = TransformedTargetRegressor(estimator, transformer=StandardScaler())
-    return make_pipeline(plain_preprocessing(MODELS[name].scaled), estimator)
+    if name == "boosting":
+        codes = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan)
+        native = make_column_transformer(("passthrough", ["a", "b"]), (codes, ["colour"]))
+        return make_pipeline(native, estimator.set_params(categorical_features=[2]))
+    prepare = plain_preprocessing(MODELS[name].style.scaled)
+    if name == "additive":
+        ranks = QuantileTransformer(n_quantiles=200)
+        bend = make_pipeline(SimpleImputer(strategy="median"), ranks, SplineTransformer(n_knots=7))
+        prepare.transformers.insert(1, ("curves", bend, ["a", "b"]))
+    return make_pipeline(prepare, estimator)
 
 
 def holdout(y, classes=True):
@@ -53,9 +74,11 @@ def holdout(y, classes=True):
 @pytest.mark.parametrize(
     ("name", "task"), [(name, task) for name, model in MODELS.items() for task in model.estimators]
 )
+@pytest.mark.filterwarnings("ignore:n_quantiles")
 def test_each_model(name, task):
     y, classes = FRAME[TARGETS[task]], task == "classification"
     params = {"forest": {"n_estimators": 10}, "boosting": {"max_iter": 10}}.get(name, {})
+    params = {"members": "knn + 3*additive"} if name == "ensemble" else params
     x_train, x_test, y_train, y_test = holdout(y, classes)
     model = plain(name, task, **params).fit(x_train, y_train)
     report = run_on(FRAME, target=y.name, features=FEATURES, model=name, params=(*params.items(),))

@@ -9,7 +9,7 @@ import pytest
 from penguin_tui.data.read import from_frame
 from penguin_tui.errors import SettingError
 from penguin_tui.learn.dataset import prepare_for
-from penguin_tui.results.figures import Grid, Matrix
+from penguin_tui.results.figures import Matrix
 from penguin_tui.spec.models import MODELS
 from tests.learn.tables import figure, mixed, noise, prepared, run_on
 
@@ -96,10 +96,10 @@ def test_many_classes_are_merged_in_the_figure_but_not_the_data():
     assert len(report.to_json()["confusion"]) == 150
 
 
-def test_a_many_valued_category_is_capped():
+def test_a_many_valued_category_is_capped_where_there_is_no_target():
     frame = noise(3000, 1, 0).assign(town=pd.Categorical([f"t{at % 1000}" for at in range(3000)]))
-    report = run_on(frame, target="y", features=("town",), model="logistic")
-    assert figure(report, "Weights", Grid).title.endswith("of 200")
+    report = run_on(frame, action="cluster", features=("town",), k=2)
+    assert len(report.to_json()["center_columns"]) == 200
     assert "beyond the 199 commonest" in report.notes[0]
 
 

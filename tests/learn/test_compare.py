@@ -19,8 +19,9 @@ from penguin_tui.data.read import from_frame, read_table
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import Cancelled
 from penguin_tui.jobs.parallel import workers
-from penguin_tui.learn.compare import folds
+from penguin_tui.learn.compare import folds, schedule
 from penguin_tui.learn.run import run
+from penguin_tui.spec.models import MODELS
 from penguin_tui.spec.requests import CompareRequest
 from penguin_tui.spec.source import Source
 from tests.learn.tables import run_table
@@ -85,14 +86,14 @@ def test_regression_scores_and_ensemble_are_plain_scikit_learns(penguins):
 
 def test_the_board_is_ranked_and_marks_ties(sexes):
     board, grid = sexes.to_json()["leaderboard"], sexes.views[0].figures[0]
-    scores = [round(entry["accuracy"], 9) for entry in board]
+    scores = [-round(entry["log_loss"], 9) for entry in board]
     assert len(board) >= 10
     assert scores == sorted(scores, reverse=True)
     assert grid.strong == {at for at, row in enumerate(grid.rows) if row[0].startswith("*")}
     assert {0, 1} <= grid.strong
     assert not entries(sexes)["baseline"]["tied"]
     assert not entries(sexes)["tree max_depth=1"]["tied"]
-    assert sexes.score.value == board[0]["accuracy"]
+    assert sexes.score.value == sexes.to_json()["honest_score"] <= board[0]["accuracy"]
     json.dumps(sexes.to_json(), allow_nan=False)
 
 
@@ -100,7 +101,7 @@ def test_adopting_any_row_reproduces_its_score(penguins, sexes):
     grid = sexes.views[0].figures[0]
     for row, link in zip(grid.rows, grid.links, strict=True):
         trained = run(Subset.of(penguins), link).score
-        assert trained.value == pytest.approx(row[1]), row[0]
+        assert trained.value == pytest.approx(row[2]), row[0]
         assert trained.test_set == sexes.score.test_set
 
 
@@ -138,14 +139,16 @@ def test_own_attempts_join_and_a_failure_is_listed(sexes):
     assert failure["reason"] in sexes.views[0].figures[-1].sentences[0]
 
 
-def test_each_finished_model_is_sent(sexes, sent):
+def test_the_board_fills_as_it_goes(sexes, sent):
     sizes = [len(one.partial.to_json()["leaderboard"]) for one in sent if one.partial]
-    assert sizes == list(range(1, len(sexes.to_json()["leaderboard"]) + 1))
+    assert sizes == sorted(sizes)
+    assert (sizes[0], sizes[-1]) == (1, len(sexes.to_json()["leaderboard"]))
+    assert len(set(sizes)) > 2
 
 
 def test_a_run_can_be_cancelled(penguins):
     def stop(progress):
-        if progress.partial and progress.done == 3:
+        if progress.partial and len(progress.partial.ranking) > 1:
             raise Cancelled
 
     with pytest.raises(Cancelled), workers(own_process=True):
@@ -188,14 +191,15 @@ def test_the_deadline_keeps_what_finished_and_claims_no_upper_end(penguins, monk
         monotonic=lambda: time.monotonic() + late[0], perf_counter=time.perf_counter
     )
     monkeypatch.setattr(folds, "time", clock)
+    monkeypatch.setattr(schedule, "time", clock)
 
     def delay(progress):
-        if progress.partial and progress.done == 3:
+        if progress.what == "Comparing" and progress.done >= 2:
             late[0] = 1000
             time.sleep(0.05)  # longer than the pause between two looks at the clock
 
     report = run(Subset.of(penguins), replace(SEXES, also=()), None, delay)
-    assert len(report.to_json()["leaderboard"]) == 3
+    assert 3 <= len(report.to_json()["leaderboard"]) < 15
     assert {one["reason"] for one in report.to_json()["failed"]} == {folds.OUT_OF_TIME}
     assert report.to_json()["ceiling"]["high"] == 1
     assert report.to_json()["ceiling"]["verdict"] == "too little time"
@@ -224,3 +228,69 @@ def test_real_tables(real, name, target, lowest, highest):
         "ceiling"
     ]
     assert lowest < ceiling["low"] < ceiling["high"] < highest
+
+
+def test_another_metric_ranks_the_board(penguins):
+    data = run_table(penguins, "compare", target="sex", features=SIZES, metric="auc").to_json()
+    scores = [round(entry["auc"], 9) for entry in data["leaderboard"]]
+    assert (data["metric"], scores) == ("auc", sorted(scores, reverse=True))
+    x, y = arrays(penguins, SIZES, "sex")
+    plain = cross_val_score(LinearDiscriminantAnalysis(), x, y, cv=FOLDS, scoring="roc_auc").mean()
+    lda = next(entry for entry in data["leaderboard"] if entry["model"] == "lda")
+    assert lda["auc"] == pytest.approx(plain)
+
+
+def test_a_rare_class_does_not_hand_the_win_to_the_baseline():
+    frame = sloped(2000)
+    chance = 1 / (1 + np.exp(3.2 - frame["a"]))
+    frame["y"] = np.where(np.random.default_rng(1).random(2000) < chance, "rare", "usual")
+    board = run_table(from_frame(frame), "compare", target="y").to_json()["leaderboard"]
+    assert board[0]["name"] != "baseline"
+    assert not next(entry for entry in board if entry["name"] == "baseline")["tied"]
+
+
+def test_a_simple_model_that_ties_is_named():
+    report = run_table(from_frame(sloped(600)), "compare", target="y")
+    best = report.ranking[0]
+    assert MODELS[(report.simplest or best).request.model].readable
+    assert ("Simpler" in report.headline) == (report.simplest is not None)
+
+
+def test_the_heat_drops_slow_models_and_says_on_how_many_rows():
+    frame = sloped(12_000)
+    board = run_table(from_frame(frame), "compare", target="y").to_json()["leaderboard"]
+    finals = [entry["final"] for entry in board]
+    assert finals == sorted(finals, reverse=True) and not all(finals)
+    assert all((entry["rows"] == 12_000) == entry["final"] for entry in board)
+    assert all(entry["final"] for entry in board if entry["name"] == "boosting")
+
+
+def test_a_winner_from_a_sample_says_so_and_an_own_run_keeps_its_score():
+    table, own = from_frame(sloped(60_000)), ("tree", (("max_depth", 3),))
+    report = run_table(table, "compare", target="y", budget=3, also=(own,))
+    assert f"on a sample of {report.rows.used:,} rows" in report.sentences()[0]
+    alone = run_table(table, "train", target="y", model="tree", params=own[1])
+    assert entries(report)["tree max_depth=3"]["accuracy"] == alone.score.value
+
+
+def test_the_pick_is_allowed_for_on_noise():
+    claimed, honest = [], []
+    for seed in range(3):
+        x = np.random.default_rng(seed).normal(size=(60, 6))
+        frame = pd.DataFrame(x).add_prefix("x").assign(y=list("ab") * 30)
+        report = run_table(from_frame(frame), "compare", target="y", metric="accuracy")
+        claimed.append(report.to_json()["leaderboard"][0]["accuracy"])
+        honest.append(report.score.value)
+    assert np.mean(honest) < min(np.mean(claimed) - 0.03, 0.57)
+
+
+def test_a_larger_budget_tunes_more_and_does_better():
+    x = np.random.default_rng(0).normal(size=(300, 3))
+    table = from_frame(
+        pd.DataFrame(x).add_prefix("x").assign(y=(x[:, 0] > 0) * np.sign(x[:, 1]) + x[:, 2] / 9)
+    )
+    small, large = (
+        run_table(table, "compare", target="y", cv=2, budget=b).to_json() for b in (6, 100)
+    )
+    assert len(small["leaderboard"]) < len(large["leaderboard"]) < 80
+    assert large["leaderboard"][0]["rmse"] < small["leaderboard"][0]["rmse"]

@@ -28,7 +28,7 @@ def test_a_straight_border_is_near_the_limit():
 
 
 def test_a_pattern_among_idle_columns_leaves_room():
-    x = normal(600, 14)
+    x = normal(600, 40)
     report = compared(x, (x[:, 3] * x[:, 8] > 0) ^ (normal(600, 1, 1)[:, 0] > norm.ppf(0.9)))
     ceiling = report.to_json()["ceiling"]
     assert report.score.value + 0.02 < ceiling["reach"]["score"]

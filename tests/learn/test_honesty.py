@@ -9,6 +9,7 @@ import pytest
 from penguin_tui.data.read import from_frame
 from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.train.evaluate import evaluation_of
+from penguin_tui.results.scores import R2
 from tests.learn.tables import mixed, noise, prepared, run_on
 
 
@@ -68,6 +69,6 @@ def test_interval_of_r2_holds_the_truth():
     for _ in range(400):
         signal = random.normal(size=100)
         y = signal + random.normal(size=100)
-        low, high = stats.interval(metrics.score(y, signal), y, metrics.losses(y, signal), None)
+        low, high = stats.interval(R2, metrics.score(y, signal), y, metrics.losses(y, signal), None)
         held.append(low <= 0.5 <= high)
     assert 0.91 < np.mean(held) < 0.98

@@ -25,6 +25,7 @@ from penguin_tui.spec.models import MODELS
 from penguin_tui.spec.requests import TrainRequest
 from penguin_tui.spec.source import Source
 from tests.awkward import write_awkward
+from tests.unlike import QUICK
 
 ROOT = Path(__file__).parents[2]
 PENGUINS = ROOT / "data" / "penguins.csv"
@@ -32,7 +33,6 @@ FORMAT_1 = ROOT / "tests" / "fixtures" / "model-1.skops"
 MEASUREMENTS = ["bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"]
 MIXED = "bill_length_mm,bill_depth_mm,flipper_length_mm,island,sex"
 SHARES = ["p(Adelie)", "p(Chinstrap)", "p(Gentoo)"]
-QUICK = {"forest": {"n_estimators": 8}, "boosting": {"max_iter": 8}}
 
 pytestmark = pytest.mark.filterwarnings("error", "ignore::penguin_tui.PenguinWarning")
 

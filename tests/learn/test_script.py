@@ -18,11 +18,11 @@ from penguin_tui.spec.models import MODELS
 from penguin_tui.spec.requests import TrainRequest
 from tests.awkward import write_awkward
 from tests.scripts import assert_reproduced, executed
+from tests.unlike import QUICK
 
 INPUTS = Path(__file__).parents[1] / "inputs"
 MIXED = "bill_length_mm,bill_depth_mm,flipper_length_mm,island,sex"
 TARGETS = {"classification": "species", "regression": "body_mass_g"}
-QUICK = {"forest": {"n_estimators": 8}, "boosting": {"max_iter": 8}}
 SCHEMES = {
     "holdout": {"seed": 7, "test_size": 0.25},
     "unshuffled": {"shuffle": False},

@@ -11,8 +11,9 @@ import penguin_tui as pt
 from penguin_tui.spec.models import MODELS
 from tests.scripts import assert_reproduced
 from tests.traps import trap
+from tests.unlike import QUICK
 
-QUICK = {"forest": {"n_estimators": 10}, "boosting": {"max_iter": 10}, "tree": {"max_depth": 4}}
+SETTINGS = QUICK | {"tree": {"max_depth": 4}}
 EVERY_MODEL = [(name, task) for name, one in MODELS.items() for task in one.estimators]
 FACTORS = st.integers(-15, 15).map(lambda power: 3.7 * 10.0**power)
 SHIFTS = st.sampled_from([0, -50, 1e4, 1e9])
@@ -25,7 +26,7 @@ def table(task):
 
 
 def trained(frame, model):
-    return pt.train(frame, target="y", model=model, params=QUICK.get(model, {}))
+    return pt.train(frame, target="y", model=model, params=SETTINGS.get(model, {}))
 
 
 @pytest.mark.parametrize(("model", "task"), EVERY_MODEL)

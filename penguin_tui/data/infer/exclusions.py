@@ -24,6 +24,11 @@ _COUNTER = re.compile(
 _YEAR = re.compile(r"\b(year|yr|age)\b")
 _MOST_DELETED = 0.1
 _REMARKS = re.compile(r"\b(comment|note|remark|description|review|text|message)s?\b")
+_NAMES = re.compile(r"(name|address|author|artist|owner|player|company|street|email|url|path)s?$")
+_LONGEST_NAME = 6
+_FEWEST_TEXTS = 60
+_REPEATS_OF_A_CATEGORY = 4
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
 
 
 def is_text(name: str, sample: list[str], distinct: int, present: int) -> bool:
@@ -42,9 +47,32 @@ def reason_for_strings(
         return "constant" if distinct else "empty"
     if _named_as_identifier(name, distinct, present):
         return "identifier"
-    if text or distinct == present >= _ENOUGH_ROWS:
-        return "free text" if _mean_words(sample) >= 2.5 else "identifier"
-    return ""
+    if not (text or distinct == present >= _ENOUGH_ROWS):
+        return ""
+    if not has_words(sample):
+        return "" if present >= _REPEATS_OF_A_CATEGORY * distinct else "identifier"
+    if _are_names(name, sample):
+        return "name"
+    return "" if text and present >= _FEWEST_TEXTS else "too little text"
+
+
+def has_words(sample: list[str]) -> bool:
+    return _mean_words(sample) >= 2.5 or is_unspaced(sample)
+
+
+def is_unspaced(sample: list[str]) -> bool:
+    """Whether these are sentences in a script such as Chinese, with no spaces between words."""
+    return sum(len(_UNSPACED.findall(text[:200])) for text in sample) >= 6 * max(len(sample), 1)
+
+
+def _are_names(name: str, sample: list[str]) -> bool:
+    """A name or an address is a few words, under such a header or each with a capital."""
+    if is_unspaced(sample) or _mean_words(sample) > _LONGEST_NAME:
+        return False
+    if _NAMES.search(title := spaced(name)):
+        return True
+    starts = re.findall(r"\b[^\W\d_](?=[^\W\d_])", " ".join(sample))
+    return sum(map(str.isupper, starts)) >= 0.8 * len(starts) and not _REMARKS.search(title)
 
 
 def reason_for_amounts(name: str, values: NDArray[Any], positions: Ints | None) -> str:

@@ -1,15 +1,19 @@
 """Python source for values and estimators. Whatever a user named enters only through `repr`."""
 
 import ast
+import inspect
+import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from sklearn import model_selection
 from sklearn.base import BaseEstimator
 from sklearn.compose import ColumnTransformer, make_column_transformer
+from sklearn.ensemble import VotingClassifier, VotingRegressor
 from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline, make_pipeline
 
@@ -57,9 +61,30 @@ class Code:
     """Writes scikit-learn's objects as the calls that make them, and gathers their imports."""
 
     imports: dict[str, set[str]] = field(default_factory=dict)
+    lists: dict[str, list[str]] = field(default_factory=dict)
+    """The lists of columns that the lines so far name, until `list_lines` writes them."""
+
+    def list_of(self, name: str, columns: Sequence[str]) -> str:
+        """An expression for these columns: the lists that make them up, or a new one."""
+        parts = [own for own, some in self.lists.items() if set(some) <= set(columns)]
+        while parts and sum(len(self.lists[own]) for own in parts) > len(columns):
+            parts.pop()
+        if sorted(one for own in parts for one in self.lists[own]) == sorted(columns):
+            return " + ".join(parts)
+        return self._list(name, columns)
+
+    def _list(self, name: str, columns: Sequence[str]) -> str:
+        names = chain([name], (f"{name}_{number}" for number in itertools.count(2)))
+        return next(
+            one for one in names if self.lists.setdefault(one, list(columns)) == list(columns)
+        )
+
+    def list_lines(self) -> list[str]:
+        lists, self.lists = self.lists, {}
+        return [line for name, columns in lists.items() for line in listed(name, columns)]
 
     def name(self, used: Callable[..., Any]) -> str:
-        public = ".".join(used.__module__.split(".")[:2])
+        public = used.__module__.split("._")[0]
         self.imports.setdefault(public, set()).add(used.__name__)
         return used.__name__
 
@@ -82,27 +107,48 @@ class Code:
     def _setting(self, name: str, value: object) -> list[str]:
         is_estimator = isinstance(value, BaseEstimator)
         first, *rest = self._estimator(value) if is_estimator else [literal(value)]
+        if inspect.isfunction(value):
+            first = self.name(value)
         return [f"{name}={first}", *rest]
 
-    def _estimator(self, estimator: BaseEstimator) -> list[str]:
+    def _columns(self, name: str, columns: list[str] | str) -> str:
+        return repr(columns) if isinstance(columns, str) else self._list(name, columns)
+
+    def _estimator(self, estimator: Any) -> list[str]:
+        if isinstance(estimator, str):
+            return [repr(estimator)]
+        if isinstance(estimator, VotingClassifier | VotingRegressor):
+            members = [
+                _bracketed("", [[repr(name)], self._estimator(one)])
+                for name, one in estimator.estimators
+            ]
+            listing = [
+                "[",
+                *indented(line for *first, last in members for line in (*first, f"{last},")),
+                "]",
+            ]
+            soft = [["voting='soft'"]] if isinstance(estimator, VotingClassifier) else []
+            weights = self._setting("weights", estimator.weights)
+            return _bracketed(self.name(type(estimator)), [listing, *soft, weights])
         if isinstance(estimator, Pipeline):
             steps = [self._estimator(step) for _, step in estimator.steps]
             return steps[0] if len(steps) == 1 else _bracketed(self.name(make_pipeline), steps)
         if isinstance(estimator, ColumnTransformer):
-            # The script has a list of columns under each part's name.
             parts = [
-                _bracketed("", [self._estimator(part), [name]])
-                for name, part, _ in estimator.transformers
+                _bracketed("", [self._estimator(part), [self._columns(name, columns)]])
+                for name, part, columns in estimator.transformers
             ]
+            if estimator.sparse_threshold != ColumnTransformer([]).sparse_threshold:
+                parts.append(self._setting("sparse_threshold", estimator.sparse_threshold))
             return _bracketed(self.name(make_column_transformer), parts)
         if isinstance(estimator, FrozenEstimator):
             rows = [[repr(estimator.rows_)]]
             fitted = _bracketed(f"{self.name(type(estimator.estimator))}().fit", rows)
             return _bracketed(self.name(FrozenEstimator), [fitted])
-        defaults = type(estimator)().get_params(deep=False)
+        defaults = inspect.signature(type(estimator)).parameters
         settings = [
             self._setting(name, value)
             for name, value in estimator.get_params(deep=False).items()
-            if repr(value) != repr(defaults[name])
+            if repr(value) != repr(defaults[name].default)
         ]
         return _bracketed(self.name(type(estimator)), settings)

@@ -2,44 +2,59 @@
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score, r2_score
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 
 from penguin_tui.export.script.code import Code
-from penguin_tui.export.script.rows import features_in, sample_code, usable_lines
+from penguin_tui.export.script.rows import sample_code, usable_lines
 from penguin_tui.learn import metrics
 from penguin_tui.learn.cluster.clusters import find_clusters
 from penguin_tui.learn.cluster.elbow import k_means_for
+from penguin_tui.learn.compare.members import with_members
 from penguin_tui.learn.dataset import Dataset, prepare, prepare_for
-from penguin_tui.learn.encode import column_transformer
-from penguin_tui.learn.features import hours_code
-from penguin_tui.learn.fit import fold_of
-from penguin_tui.learn.learner import learner_for
+from penguin_tui.learn.encode import column_transformer, pipeline_frame
+from penguin_tui.learn.features.dates import hours_code
+from penguin_tui.learn.fit import Fold
+from penguin_tui.learn.learner import Learner, learner_for
 from penguin_tui.learn.rows import RunRows
+from penguin_tui.learn.saved.pipelines import voting_of
 from penguin_tui.learn.splits import Plan, plan_for
 from penguin_tui.learn.splitters import Split
+from penguin_tui.spec.model_entry import InputStyle
 from penguin_tui.spec.requests import ClusterRequest, SupervisedRequest
 
 
 def training_lines(code: Code, run_rows: RunRows, request: SupervisedRequest) -> list[str]:
+    request, _ = with_members(run_rows, request)
     data, learner = prepare_for(run_rows, request), learner_for(request)
     plan = plan_for(data, request)
-    several, scaled = plan.folds or len(plan.seeds) > 1, learner.model.scaled
-    fold = fold_of(data, _hardest_split(plan), scaled)
-    estimator = learner.build(fold.x_train, fold.y_train)
-    model = make_pipeline(column_transformer(data, scaled), estimator)
-    lines = [*usable_lines(data, request, model[0]), *plan.splitter.ordering_code(data)]
+    several, fold = plan.folds or len(plan.seeds) > 1, Fold(data, _hardest_split(plan))
+    singles = [_pipeline(fold, part) for part, _ in learner.parts]
+    model = code.assigned("model", voting_of(learner, singles) if learner.members else singles[0])
+    wanted = _columns_for(data, [part.model.style for part, _ in learner.parts])
+    taken = code.list_of("features" if set(wanted) == set(data.names) else "columns", wanted)
+    lines = [*usable_lines(code, data, request, wanted), *plan.splitter.ordering_code(data)]
     if run_rows.table.columns[data.target].kind == "time":
         lines.append(hours_code(data.target))
-    lines.append(f"X, y = df[{features_in(model[0])}], df[target]")
+    lines.append(f"X, y = df[{taken}], df[target]")
     if _has_fractions_for_classes(run_rows, data):
         lines.append("y = y.rank(method='dense')  # scikit-learn's classes cannot be fractions")
     return [
         *lines,
         *plan.splitter.code(data, plan.seeds),
         "",
-        *code.assigned("model", model),
+        *model,
         *(_score_over_splits(code, plan) if several else _single_score(plan)),
     ]
+
+
+def _pipeline(fold: Fold, learner: Learner) -> Pipeline:
+    encoded = fold.encoded(learner)
+    estimator = learner.build(encoded.x_train, fold.y_train, encoded.codes)
+    return make_pipeline(column_transformer(fold.data, learner.model.style), estimator)
+
+
+def _columns_for(data: Dataset, styles: list[InputStyle]) -> list[str]:
+    return list(pipeline_frame(data, np.arange(0), styles))
 
 
 def _hardest_split(plan: Plan) -> Split:
@@ -104,13 +119,15 @@ def _score_over_splits(code: Code, plan: Plan) -> list[str]:
 def clustering_lines(code: Code, run_rows: RunRows, request: ClusterRequest) -> list[str]:
     data = prepare(run_rows, request)
     found = find_clusters(run_rows, data, request, lambda _: None)
-    transformer = column_transformer(data, request.scale)
+    style = InputStyle(request.scale)
+    transformer = code.assigned("prepare", column_transformer(data, style))
+    taken = code.list_of("columns", wanted := _columns_for(data, [style]))
     k_means = k_means_for(found.k)
     lines = [
-        *usable_lines(data, request, transformer),
+        *usable_lines(code, data, request, wanted),
         "",
-        *code.assigned("prepare", transformer),
-        f"X = prepare.fit_transform(df[{features_in(transformer)}])",
+        *transformer,
+        f"X = prepare.fit_transform(df[{taken}])",
         *code.assigned("model", k_means),
     ]
     if (sampled := len(found.elbow.sample)) < len(data):

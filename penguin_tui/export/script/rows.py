@@ -1,14 +1,11 @@
 """A script's lines that read the files and keep the usable rows."""
 
-from collections.abc import Sequence
-
-from sklearn.compose import ColumnTransformer
+from collections.abc import Iterable, Sequence
 
 from penguin_tui.data.recipe import reading_lines
 from penguin_tui.data.subset import Subset
-from penguin_tui.export.script.code import listed
+from penguin_tui.export.script.code import Code, listed
 from penguin_tui.learn.dataset import Dataset
-from penguin_tui.learn.encode import GAPS
 from penguin_tui.spec.requests import Request, SupervisedRequest, WinnerRequest
 
 
@@ -19,12 +16,9 @@ def table_lines(subset: Subset, names: Sequence[str], variable: str) -> list[str
     return [*reading_lines(subset.as_read, in_file, variable), *steps]
 
 
-def usable_lines(data: Dataset, request: Request, prepare: ColumnTransformer) -> list[str]:
-    """The lines that name the features, as `prepare` groups them, and keep the usable rows."""
-    parts = {name: columns for name, _, columns in prepare.transformers}
-    lines = [line for feature in data.features for line in feature.code()]
-    lines += [line for name, columns in parts.items() for line in listed(name, columns)]
-    features = features_in(prepare)
+def usable_lines(code: Code, data: Dataset, request: Request, wanted: Iterable[str]) -> list[str]:
+    """The lines that make the columns that a pipeline wants, and keep the usable rows."""
+    lines, features = [], code.list_of("features", data.names)
     needed = ""
     if isinstance(request, SupervisedRequest):
         lines.append(f"target = {data.target!r}")
@@ -40,11 +34,8 @@ def usable_lines(data: Dataset, request: Request, prepare: ColumnTransformer) ->
     if "unsampled" in data.counts.left_out:
         lines.append("# Every row would take too long, so this is a sample.")
         lines.append(f"df = df.iloc[{sample_code('len(df)', len(data))}]")
-    return lines
-
-
-def features_in(prepare: ColumnTransformer) -> str:
-    return " + ".join(name for name, _, _ in prepare.transformers if name != GAPS)
+    made = [line for feature in data.features for line in feature.code(set(wanted))]
+    return [*made, *code.list_lines(), *lines]
 
 
 def sample_code(size: str, most: int) -> str:

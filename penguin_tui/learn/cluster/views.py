@@ -9,7 +9,8 @@ from sklearn.decomposition import PCA
 from penguin_tui.data.table import Table
 from penguin_tui.learn.cluster.clusters import Clusters
 from penguin_tui.learn.cluster.elbow import Elbow
-from penguin_tui.learn.features import DateFeature, NumberFeature, TimeFeature
+from penguin_tui.learn.features.dates import DateFeature, TimeFeature
+from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.figures import class_scatter, count_matrix, or_none, sampled_title, view
 from penguin_tui.results.cluster import best_silhouette
 from penguin_tui.results.figures import (

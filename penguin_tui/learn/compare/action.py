@@ -7,8 +7,9 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.learn.compare.ceiling import estimate
+from penguin_tui.learn.compare.evidence import Evidence, gather
 from penguin_tui.learn.compare.leaderboard import Leaderboard
-from penguin_tui.learn.compare.schedule import run_leaderboard
+from penguin_tui.learn.compare.schedule import Race
 from penguin_tui.learn.compare.views import ceiling_view, leaderboard_view, records_view
 from penguin_tui.learn.encode import dataset_notes
 from penguin_tui.learn.perfection import leaks
@@ -21,13 +22,16 @@ from penguin_tui.spec.requests import CompareRequest, Display
 def report(
     run_rows: RunRows, request: CompareRequest, display: Display, on_progress: OnProgress
 ) -> CompareReport:
-    evidence = run_leaderboard(run_rows, request, on_progress, _so_far)
-    ranking, ceiling = _so_far(evidence.board), estimate(evidence)
+    race = Race(run_rows, request, on_progress, _so_far)
+    board = race.run(probing=True)
+    evidence = gather(race, on_progress)
+    ranking, ceiling = _so_far(board), estimate(evidence)
     return replace(
         ranking,
         views=(*ranking.views, ceiling_view(evidence, ceiling)),
-        checks=tuple(_checks(evidence.board, ceiling)),
+        checks=tuple(_checks(evidence, ceiling)),
         finished=True,
+        honest_score=board.honest_score(board.ranked[0]),
         ceiling=ceiling,
     )
 
@@ -47,19 +51,19 @@ def _so_far(board: Leaderboard) -> CompareReport:
         rows=data.counts,
         validation=plan.validation,
         metric=data.metric,
-        loss_metric=board.loss_metric,
+        ranked_by=board.goal.metric,
+        loss_metric=board.loss_goal.metric,
         ranking=board.ranking,
         failures=board.failures,
-        ensemble=board.ensembles[-1] if board.ensembles else None,
         test_set=plan.test_set,
     )
 
 
-def _checks(board: Leaderboard, ceiling: Ceiling) -> Iterator[str]:
+def _checks(evidence: Evidence, ceiling: Ceiling) -> Iterator[str]:
+    board, best = evidence.board, evidence.best
     data, folds = board.plan.data, len(board.plan.first)
     if len(board.entries) > 1 and any(one.tied and one.attempt == 1 for one in board.ranking):
         yield "No model beats the baseline by more than luck could."
-    best = board.ranked[0]
     yield from leaks(board.plan, best.contender.learner, best.score, board.entries[0].score)
     if ceiling.twins:
         yield (

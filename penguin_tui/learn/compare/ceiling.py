@@ -7,7 +7,6 @@ import numpy as np
 from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.checks import twinned
 from penguin_tui.learn.compare.evidence import Evidence, outcomes_of
-from penguin_tui.learn.compare.leaderboard import answers
 from penguin_tui.learn.splits import Plan
 from penguin_tui.learn.stats import Units
 from penguin_tui.results.compare import Ceiling, Reach, Verdict
@@ -27,8 +26,8 @@ _WORTH_HAVING = 0.01
 
 def estimate(evidence: Evidence) -> Ceiling:
     board = evidence.board
-    plan, best = board.plan, board.ranked[0]
-    blended = answers(plan.actual, evidence.blend)
+    plan, best = board.plan, evidence.best
+    blended = evidence.blend_answers
     candidates = [one.losses for one in (*board.entries, *evidence.probes)]
     losses = np.array([*candidates, metrics.losses(plan.actual, blended)])
     rows = np.ones(len(blended), dtype=bool)
@@ -71,11 +70,11 @@ def estimate(evidence: Evidence) -> Ceiling:
 
 
 def _verdict(evidence: Evidence, reach: Reach, low: float, unseen: float, twins: int) -> Verdict:
-    plan, best = evidence.board.plan, evidence.board.ranked[0]
+    plan, best = evidence.board.plan, evidence.best
     ahead, upward = reach.score - best.score, reach.high - reach.score
     error = max(reach.score - low, upward)
     beaten = stats.is_worse(
-        best.losses, metrics.losses(plan.actual, answers(plan.actual, evidence.blend)), plan.units
+        best.losses, metrics.losses(plan.actual, evidence.blend_answers), plan.units
     )
     if beaten and ahead > _WORTH_HAVING and error <= 2 * _NEAR:
         return "room left"
@@ -100,7 +99,7 @@ def _found_a_pattern(evidence: Evidence) -> bool:
         ((forecast - perfect) ** 2).sum(axis=1)
         for forecast in (board.entries[0].forecast, evidence.blend)
     )
-    baseline = next(one for one in board.ranking if one.attempt == 1)
+    baseline = board.entries[0]
     lucky = _reach(
         plan, np.array([one.losses for one in board.entries]), np.ones(len(blended), bool)
     )
@@ -128,7 +127,9 @@ def _reach(plan: Plan, losses: Floats, rows: Mask) -> Reach:
     )
     loss = min(loss, means[0])  # the baseline is always to be had, with no luck
     score = max(float(1 - loss / metrics.loss_unit(actual)), _guessing(plan))
-    low, high = stats.interval(score, actual, winner[rows], _units(plan, rows))
+    low, high = stats.interval(
+        plan.data.goal.plain.metric, score, actual, winner[rows], _units(plan, rows)
+    )
     return Reach(score, score - _ONE_SIDED * (score - low), high)
 
 
@@ -138,14 +139,13 @@ def _gains(evidence: Evidence, rows: Mask) -> tuple[float, float, float]:
     perfect = outcomes_of(board.plan.actual, evidence.blend)
 
     def errors(forecast: Floats) -> Floats:
-        return ((forecast - perfect)[rows] ** 2).sum(axis=1) + 1e-12 * perfect.var()
+        last = slice(-len(forecast), None)
+        return ((forecast - perfect[last])[rows[last]] ** 2).sum(axis=1) + 1e-12 * perfect.var()
 
     single = min(errors(one.forecast).mean() for one in (*board.entries, *evidence.probes))
     blending = max(float(single / errors(evidence.blend).mean()) - 1, 0.0)
     whole = errors(evidence.on_all_rows)
     gains = (errors(evidence.on_half_the_rows) - whole) / whole.mean()
-    return (
-        blending,
-        max(float(gains.mean()), 0.0),
-        stats.standard_error(gains, _units(board.plan, rows)),
-    )
+    units = _units(board.plan, rows)
+    doubt = stats.standard_error(gains, None if units is None else units[-len(gains) :])
+    return blending, max(float(gains.mean()), 0.0), doubt

@@ -15,10 +15,12 @@ from sklearn.svm import SVC, SVR
 
 from penguin_tui.learn import metrics
 from penguin_tui.learn.compare.contenders import Contender
-from penguin_tui.learn.dataset import Dataset, Targets, sample_of
+from penguin_tui.learn.dataset import Dataset, sample_of
+from penguin_tui.learn.encode import input_count
 from penguin_tui.learn.learner import Estimator, Learner
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.results.figures import Floats, Ints
-from penguin_tui.spec.models import BASELINE, MODELS
+from penguin_tui.spec.models import BASELINE, MODELS, SCALED
 
 _WIDTHS = {
     "straight": (4, 8),
@@ -45,12 +47,12 @@ _PAIRED_COLUMNS = 50
 _BINS = 6
 
 
-def probes_for(data: Dataset, inputs: int) -> list[Contender]:
-    probes = []
+def probes_for(data: Dataset) -> list[Contender]:
+    probes, inputs = [], input_count(data, SCALED)
     for shape, widths in _WIDTHS.items():
         model, kind, params = _recipe(shape, bool(data.labels))
         learner = Learner(
-            replace(MODELS[model], scaled=True, converged=BASELINE.converged), kind, params
+            replace(MODELS[model], style=SCALED, converged=BASELINE.converged), kind, params
         )
         for width in sorted({min(width, inputs) for width in widths}):
             if shape != "straight" or width < inputs:  # the leaderboard has that one

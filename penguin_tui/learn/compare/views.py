@@ -4,8 +4,8 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.learn import stats
+from penguin_tui.learn.compare.entry import Entry
 from penguin_tui.learn.compare.evidence import Evidence
-from penguin_tui.learn.compare.folds import Entry
 from penguin_tui.learn.compare.leaderboard import Leaderboard
 from penguin_tui.learn.figures import view
 from penguin_tui.results.compare import Ceiling
@@ -21,80 +21,91 @@ def _name(entry: Entry) -> str:
 
 
 def leaderboard_view(board: Leaderboard) -> View:
-    plan, ranking = board.plan, board.ranking
-    metric, title, loss = plan.data.metric, plan.data.metric.title, board.loss_metric.title
+    plan, ranking, ranked_by = board.plan, board.ranking, board.goal.metric
+    quoted, plain = plan.data.metric, plan.data.goal.plain.metric
+    shown = list(dict.fromkeys([ranked_by, plain, board.loss_goal.metric]))
+    unlike = any(one.rows != len(plan.data) for one in ranking)
     rows: list[tuple[Cell, ...]] = []
-    for one, entry in zip(ranking, board.ranked, strict=True):
+    for one in ranking:
         low, high = one.interval
-        spread = metric.range_text(low, high)
-        if metric.is_share:
-            spread = f"{100 * low:.1f}–{100 * high:.1f}"
-        name = ("* " if one.tied else "  ") + _name(entry)
-        rows.append((name, one.score, one.loss, spread, one.loss_error, one.seconds))
-    spec = board.loss_metric.spec
+        spread = (
+            f"{100 * low:.1f}–{100 * high:.1f}" if quoted.is_share else quoted.range_text(low, high)
+        )
+        name = ("* " if one.tied else "  ") + ("you: " if one.own else "") + one.name
+        scores = (one.scores[metric] for metric in shown)
+        rows.append((name, *scores, *([one.rows] if unlike else []), spread, one.seconds))
     grid = Grid(
         "",
-        ("  model", title, loss, "95%", "loss s.e.", "seconds"),
+        ("  model", *(one.title for one in shown), *(["rows"] if unlike else []), "95%", "seconds"),
         tuple(rows),
-        {title: metric.spec, loss: spec, "loss s.e.": spec, "seconds": ".2f"},
+        {metric.title: metric.spec for metric in shown} | {"seconds": ".2f"},
         tuple(one.request for one in ranking),
         frozenset(at for at, one in enumerate(ranking) if one.tied),
+        wraps=False,
     )
     reasons: dict[str, list[str]] = {}
     for name, reason in board.failures:
         reasons.setdefault(reason, []).append(name)
     absent = tuple(f"Not scored: {', '.join(names)}: {why}." for why, names in reasons.items())
     account = plan.data.counts.account(f"{len(plan.data):,} in {plan.validation}")
+    raced = (
+        " Those on fewer rows went no further than the heat."
+        if not all(one.final for one in ranking)
+        else ""
+    )
     return view(
         "Leaderboard",
         [
             grid,
-            Prose((f"* cannot be told from the best. {account}",), "quiet"),
+            Prose(
+                (f"* cannot be told from the best. {account}{raced if board.blends else ''}",),
+                "quiet",
+            ),
             Prose(absent, "warning") if absent else None,
         ],
-        f"Models are scored on the same folds and ranked by {title}; lower {loss} breaks ties. "
-        "A * marks those that a row-by-row comparison cannot tell from the best, so prefer the "
-        f"simplest of them. 95% is the interval of the {title}. Enter adopts a model.",
+        f"The finalists are scored on the same folds and ranked by {ranked_by.title}. A * marks "
+        "those that a row-by-row comparison cannot tell from the best, so prefer the simplest of "
+        f"them. 95% is the interval of the {quoted.title}. Enter adopts a model.",
     )
 
 
 def records_view(board: Leaderboard) -> View:
-    losses, title = np.array(list(board.losses.values())), board.loss_metric.title
+    losses, metric = np.array(list(map(board.loss, board.entries))), board.loss_goal.metric
     attempts, top = np.arange(1.0, len(losses) + 1), _WORST_DRAWN * losses[0]
     own = np.array([entry.contender.own for entry in board.entries])
-    drawn, at = np.minimum(losses, top), np.array([one.attempt for one in board.ensembles], int)
-    joint = np.minimum([one.loss for one in board.ensembles], top)
+    drawn, records = np.minimum(losses, top), np.minimum.accumulate(losses)
+    blend = np.array([board.loss(board.ensemble)] if board.ensemble else [])
     series = (
-        Series("best so far", attempts, np.minimum.accumulate(losses), "steps"),
+        Series("best so far", attempts, records, "steps"),
         Series("attempt", attempts[~own], drawn[~own], "points"),
-        Series("ensemble", attempts[at], joint, "points"),
+        Series("ensemble", attempts[len(attempts) - len(blend) :], blend, "points"),
         Series("yours", attempts[own], drawn[own], "points"),
     )
-    curves = Curves("Records", "attempt", title, tuple(one for one in series if len(one.x)))
-    ensembles = {one.attempt: one.loss for one in board.ensembles}
-    rows = tuple(
-        (attempt + 1, _name(entry), board.losses[entry], ensembles.get(attempt))
-        for attempt, entry in enumerate(board.entries)
-        if attempt == 0 or attempt in ensembles or entry.contender.own
-    )
-    formats = dict.fromkeys((title, "ensemble"), board.loss_metric.spec)
+    curves = Curves("Records", "attempt", metric.title, tuple(one for one in series if len(one.x)))
+    rows: list[tuple[Cell, ...]] = [
+        (at + 1, _name(entry), float(losses[at]))
+        for at, entry in enumerate(board.entries)
+        if at == 0 or losses[at] < records[at - 1] or entry.contender.own
+    ]
+    rows += [(None, "ensemble", float(loss)) for loss in blend]
     clipped = f"Losses above {words.number(top, 3)} are drawn at the top."
     return view(
         "Records",
         [
             curves,
-            Grid("", ("#", "model", title, "ensemble"), rows, formats),
+            Grid("", ("#", "model", metric.title), tuple(rows), {metric.title: metric.spec}),
             Prose((clipped,), "quiet") if losses.max() > top else None,
         ],
-        f"Each model's {title} in the order of trying, cheapest first; lower is better. At each "
-        "record, and at the end, the ensemble averages the best two or three so far. Records that "
-        "level off, with the ensemble close to them, mean that little is left to find.",
+        f"Each finalist's {metric.title} in the order of trying: the cheapest first, then the "
+        "tuned ones. Lower is better. Records that level off, with the ensemble close to them, "
+        "mean that little is left to find.",
     )
 
 
 def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     board = evidence.board
-    shown, best = board.plan.data.metric.spec, board.ranked[0]
+    metric, best = board.plan.data.goal.plain.metric, evidence.best
+    shown = metric.spec
     probe = max(evidence.probes, key=lambda one: one.score, default=None)
     reach, signed = ceiling.reach, f"+z{shown}"
     has_pattern = ceiling.verdict != "no pattern"
@@ -115,7 +126,7 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     rows = tuple(
         (name, format(value, spec).rjust(8)) for name, value, spec in steps if value is not None
     )
-    header = ("", board.plan.data.metric.title.rjust(8))
+    header = ("", metric.title.rjust(8))
     blending, doubling = (
         gain / (1 + gain) for gain in (ceiling.blending_gain, ceiling.doubling_gain)
     )

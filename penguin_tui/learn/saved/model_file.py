@@ -17,6 +17,8 @@ from penguin_tui.data.steps import step_from_json
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import ReadError, WriteError
 from penguin_tui.learn.learner import core_of
+from penguin_tui.learn.saved.packing import pack, unpack
+from penguin_tui.learn.saved.pipelines import singles_in
 from penguin_tui.learn.saved.predictor import Predictor, predictor_for
 from penguin_tui.learn.saved.trust import trusted_types, untrusted_in
 from penguin_tui.learn.saved.versions import TESTED, Recorded, recorded_in, with_plain_trees
@@ -26,7 +28,7 @@ from penguin_tui.spec.requests import Request
 from penguin_tui.spec.storing import decoded
 from penguin_tui.version import VERSION
 
-FORMAT = 2
+FORMAT = 3
 MOST_BYTES = 2 * 1024**3
 _MOST_SCHEMA_BYTES = 256 * 1024**2  # parsed, it takes several times its size
 _LIBRARIES = ("scikit-learn", "skops", "numpy", "pandas")
@@ -36,6 +38,7 @@ _AGAIN = "save it again with --save"
 
 def model_bytes(subset: Subset, request: Request) -> bytes:
     predictor = predictor_for(subset, request)
+    pack(predictor.pipeline)
     stored = {
         "format": FORMAT,
         "pipeline": predictor.pipeline,
@@ -85,10 +88,12 @@ def _load(file: BinaryIO) -> Predictor:
     if recorded.has_other_trees:
         file = with_plain_trees(file, schema)
     stored: Any = skops.io.load(file, trusted=sorted(trusted_types()))
-    estimator = core_of(stored["pipeline"][-1]).estimator
-    rebuild_trees(estimator)
-    if not has_sound_trees(estimator):
-        raise ReadError(f"its trees are damaged; {_AGAIN}")
+    for single in singles_in(stored["pipeline"]):
+        estimator = core_of(single[-1]).estimator
+        rebuild_trees(estimator)
+        if not has_sound_trees(estimator):
+            raise ReadError(f"its trees are damaged; {_AGAIN}")
+    unpack(stored["pipeline"])
     later = stored if recorded.format > 1 else {}
     columns = tuple(map(_column_from_json, stored["columns"]))
     return Predictor(

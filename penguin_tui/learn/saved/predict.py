@@ -57,7 +57,8 @@ def _predicted(
         ) from error
     own = text_of(table) if isinstance(rows, Source) else rows
     added = outcome_frame(outcomes, own.columns).set_axis(own.index)
-    notes = [*shaped.notes, *_row_notes(predictor, inputs)]
+    features = inputs[[column.name for column in predictor.columns]]
+    notes = [*shaped.notes, *_row_notes(predictor, features)]
     return pd.concat([own, added], axis=1), notes
 
 

@@ -17,15 +17,19 @@ from penguin_tui.jobs.parallel import quiet_fitting
 from penguin_tui.learn import stats
 from penguin_tui.learn.cluster.clusters import find_clusters
 from penguin_tui.learn.cluster.elbow import k_means_for
-from penguin_tui.learn.dataset import Dataset, Targets, prepare, prepare_for
-from penguin_tui.learn.encode import column_transformer
+from penguin_tui.learn.compare.members import with_members
+from penguin_tui.learn.dataset import Dataset, prepare, prepare_for
+from penguin_tui.learn.encode import column_transformer, pipeline_frame
 from penguin_tui.learn.features import FEATURES
 from penguin_tui.learn.figures import label_values
 from penguin_tui.learn.learner import Estimator, Learner, learner_for, margins_of, probabilities_of
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.rows import RunRows, rows_for
+from penguin_tui.learn.saved.pipelines import fitted_pipeline
 from penguin_tui.learn.splits import plan_for
 from penguin_tui.results.figures import Floats, Ints, Mask
 from penguin_tui.spec.columns import Column
+from penguin_tui.spec.model_entry import InputStyle
 from penguin_tui.spec.requests import ClusterRequest, Request, SupervisedRequest, WinnerRequest
 
 _CALIBRATION_FOLDS = 3
@@ -50,8 +54,11 @@ class Predictor:
     """The columns that a new file needs, before the steps. With none, they are the features."""
 
     def inputs(self, table: Table) -> pd.DataFrame:
+        """The features, and whatever the pipeline may take that is made from them."""
+        made = [FEATURES[one.kind].new_cells(table, one.name) for one in self.columns]
+        own = {one.name: cells[one.name] for one, cells in zip(self.columns, made, strict=True)}
         return pd.DataFrame(
-            {one.name: FEATURES[one.kind].new_cells(table, one.name) for one in self.columns}
+            {name: values for cells in made for name, values in cells.items()} | own
         )
 
     def is_new(self, column: Column, inputs: pd.DataFrame) -> Mask:
@@ -67,15 +74,18 @@ class Predictor:
         with quiet_fitting():
             for start in range(0, len(inputs), _ROWS_AT_ONCE):
                 x = self.pipeline[0].transform(inputs.iloc[start : start + _ROWS_AT_ONCE])
-                predicted.append(estimator.predict(x))
                 if self.task == "classification":
                     probabilities.append(self._probabilities(estimator, x))
+                is_known = probabilities and hasattr(estimator, "predict_proba")
+                predicted.append(
+                    probabilities[-1].argmax(axis=1) if is_known else estimator.predict(x)
+                )
         return np.concatenate(predicted), np.concatenate(probabilities) if probabilities else None
 
     def _probabilities(self, estimator: Estimator, x: Floats) -> Floats:
         found = probabilities_of(estimator, x, len(self.labels))
         if found is None:
-            found, known = np.zeros((len(x), len(self.labels))), estimator.classes_
+            found, known = np.zeros((x.shape[0], len(self.labels))), estimator.classes_
             margins = margins_of(estimator, x, len(self.labels))[:, known]
             found[:, known] = softmax(margins * self.sharpness, axis=1)
         return found
@@ -103,29 +113,30 @@ def predictor_for(subset: Subset, request: Request) -> Predictor:
 def _supervised(run_rows: RunRows, request: SupervisedRequest) -> Predictor:
     if isinstance(request, WinnerRequest):  # the ranking sampled only to be quick
         request = replace(request, most_rows=None)
-    learner = learner_for(request)
-    data = prepare_for(run_rows, request)
+    request, _ = with_members(run_rows, request)
+    learner, data = learner_for(request), prepare_for(run_rows, request)
     plan = plan_for(data, request)
     rows = np.arange(len(data)) if plan.folds or len(plan.seeds) > 1 else plan.first[0].train
-    transformer, y = column_transformer(data, learner.model.scaled), data.y[rows]
-    x = transformer.fit_transform(data.frame(rows), y)
-    estimator = learner.fit(x, y)
-    uncalibrated = data.labels and not hasattr(estimator, "predict_proba")
+    frame = pipeline_frame(data, rows, [part.model.style for part, _ in learner.parts])
+    pipeline, sharpness = fitted_pipeline(data, learner, frame, data.y[rows]), 1.0
+    if data.labels and not hasattr(pipeline, "predict_proba"):
+        sharpness = _sharpness(learner, pipeline[0].transform(frame), data.y[rows])
     return Predictor(
-        pipeline=Pipeline([("prepare", transformer), ("model", estimator)]),
+        pipeline=pipeline,
         columns=tuple(run_rows.subset.table.columns[name] for name in data.names),
         task=request.task or "",
         target=data.target,
         labels=label_values(run_rows.table, data.target, data.labels),
         seen=_seen(data, rows),
-        sharpness=_sharpness(learner, x, y) if uncalibrated else 1.0,
+        sharpness=sharpness,
     )
 
 
 def _clusterer(run_rows: RunRows, request: ClusterRequest) -> Predictor:
     data = prepare(run_rows, request)
     found, rows = find_clusters(run_rows, data, request, lambda _: None), np.arange(len(data))
-    transformer = column_transformer(data, request.scale).fit(data.frame(rows))
+    style = InputStyle(request.scale)
+    transformer = column_transformer(data, style).fit(pipeline_frame(data, rows, [style]))
     # Fitted on its own centres, k-means keeps them in the order that the screen shows.
     estimator = k_means_for(found.k, found.centres).fit(found.centres)
     return Predictor(

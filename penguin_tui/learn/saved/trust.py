@@ -8,8 +8,9 @@ from penguin_tui.learn.learner import estimator_class
 from penguin_tui.spec.models import MODELS
 
 _SHARED_BY_MODULE = {
-    "builtins": "dict list slice str tuple",
-    "numpy": "exp expm1 log log1p dtype float32 float64 int32 int64 ndarray uint32 uint64",
+    "builtins": "dict float int list slice str tuple",
+    "functools": "partial",
+    "numpy": "exp expm1 log log1p bool dtype float32 float64 int32 int64 ndarray uint32 uint64",
     "numpy.random._generator": "Generator",
     "sklearn.cluster._kmeans": "KMeans",
     "sklearn.compose._column_transformer": "ColumnTransformer",

@@ -9,7 +9,7 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.errors import SettingError
-from penguin_tui.learn import checks, metrics, stats
+from penguin_tui.learn import checks, stats
 from penguin_tui.learn.dataset import Dataset, prepare, rows_for_width
 from penguin_tui.learn.encode import dataset_notes
 from penguin_tui.learn.figures import sampled_title, view
@@ -96,8 +96,9 @@ def _resampled_score(plan: Plan, trials: list[Trial]) -> float:
     in_file_order = np.argsort(plan.tested)
     losses = np.array([trial.losses[in_file_order] for trial in trials])
     units = None if plan.units is None else plan.units[in_file_order]
-    luck = stats.optimism(losses, units, _RESAMPLES) / metrics.loss_unit(plan.actual)
-    score = min(trials[0].score, max(trial.score for trial in trials) - luck)
+    goal, luck = plan.data.goal, stats.optimism(losses, units, _RESAMPLES)
+    best = max(trials, key=lambda trial: trial.merit).score
+    score = min(trials[0].score, goal.worsened(best, luck, plan.actual), key=goal.metric.merit)
     return max(score, 0.0) if plan.data.labels else score
 
 
@@ -215,9 +216,12 @@ def _grid(search: _Search, shown: list[RankedFeatures], tried: int) -> Grid:
 def _checks(search: _Search, best: Trial, honest_score: float) -> tuple[str, ...]:
     found, plan = [], search.plan
     known = not math.isnan(honest_score)
-    if known and plan.interval(honest_score, best.losses)[0] <= best.baseline:
+    merit = plan.data.metric.merit
+    if known and min(map(merit, plan.interval(honest_score, best.losses))) <= merit(best.baseline):
         found.append("Allowing for the pick, the best subset is no better than the baseline.")
-    found += leaks(plan, search.scorer.learner, best.score, best.baseline)
+    folds = (fold.with_features(best.subset) for fold in search.scorer.rounds[0][0])
+    score, _, baseline = cross_validate(search.scorer.learner, folds).plain.round.scores
+    found += leaks(plan, search.scorer.learner, score, baseline)
     if (twins := checks.twinned(plan)) is not None:
         rows = words.count(int(twins.sum()), "test row has", "test rows have")
         found.append(f"{rows} a twin in the training rows, which flatters every score here.")

@@ -7,9 +7,10 @@ import numpy as np
 
 from penguin_tui.errors import SettingError
 from penguin_tui.learn import metrics
-from penguin_tui.learn.dataset import Dataset, Targets
+from penguin_tui.learn.dataset import Dataset
 from penguin_tui.learn.encode import Encoder, encode_all
 from penguin_tui.learn.learner import Learner
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.results.figures import Floats
 from penguin_tui.spec.models import MODELS
 

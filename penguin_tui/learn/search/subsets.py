@@ -14,8 +14,8 @@ from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.jobs.parallel import ordered_map
 from penguin_tui.learn.dataset import Dataset
-from penguin_tui.learn.features import NumberFeature
-from penguin_tui.learn.fit import Fold, cross_validate, fold_of, over_rounds
+from penguin_tui.learn.features.numbers import NumberFeature
+from penguin_tui.learn.fit import Fold, cross_validate, over_rounds
 from penguin_tui.learn.learner import Learner
 from penguin_tui.learn.search.aicc import aicc_for
 from penguin_tui.learn.splits import Plan, plan_for
@@ -34,6 +34,8 @@ _MOST_FOLD_CELLS = 100_000_000
 class Trial(NamedTuple):
     subset: FeatureSet
     score: float
+    merit: float
+    """The score, turned so that higher is better."""
     baseline: float
     losses: Floats
     """The loss on each tested row, averaged over the repeats."""
@@ -43,7 +45,7 @@ class Trial(NamedTuple):
     @property
     def rank(self) -> tuple[float, int]:
         """Lower is better; of equals, the smaller subset wins."""
-        return -round(self.score, 12) if math.isnan(self.aicc) else self.aicc, len(self.subset)
+        return -round(self.merit, 12) if math.isnan(self.aicc) else self.aicc, len(self.subset)
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,8 @@ class SubsetScorer:
         except SettingError as error:
             return str(error)
         (score, _, baseline), _, converged, _ = over_rounds(rounds)
-        return Trial(subset, score, baseline, losses / len(rounds), aicc, converged)
+        merit = self.plan.data.metric.merit(score)
+        return Trial(subset, score, merit, baseline, losses / len(rounds), aicc, converged)
 
 
 def scorer_for(
@@ -133,8 +136,8 @@ def scorer_for(
         folds: list[Fold] = []
         for split in splits:
             on_progress(Progress("Preparing folds", len(rounds) * len(splits) + len(folds), total))
-            folds.append(fold_of(data, split, learner.model.scaled))
-            if total * (folds[0].x_train.size + folds[0].x_test.size) > _MOST_FOLD_CELLS:
+            folds.append(Fold(data, split).prepared(learner))
+            if total * folds[0].cells > _MOST_FOLD_CELLS:
                 raise SettingError(
                     f"{total:,} folds would not fit in memory; use fewer for a search"
                 )

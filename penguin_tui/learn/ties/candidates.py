@@ -11,8 +11,9 @@ from penguin_tui.data.infer.exclusions import spaced
 from penguin_tui.data.infer.periods import periods_of
 from penguin_tui.data.table import Table
 from penguin_tui.learn import copies, stats
-from penguin_tui.learn.dataset import Targets, sample_of
+from penguin_tui.learn.dataset import sample_of
 from penguin_tui.learn.keys import copied_columns, values_of
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.results.figures import Floats, Ints
 from penguin_tui.results.ties import TieKind
 from penguin_tui.spec.requests import SupervisedRequest
@@ -43,6 +44,8 @@ class Candidate(NamedTuple):
     """The rows that have both a target and a value in the column."""
     keys: Floats
     """The time or the unit of each of them."""
+    share: float = 0.0
+    """How much of the target's variation goes with it."""
 
 
 def candidates_in(table: Table, positions: Ints, request: SupervisedRequest) -> list[Candidate]:
@@ -53,9 +56,9 @@ def candidates_in(table: Table, positions: Ints, request: SupervisedRequest) -> 
     names = [name for name in table.columns if name != request.target]
     found = []
     for find in (_subject, _time):
-        shares = [pair for name in names for pair in find(table, name, positions, y)]
-        shares.sort(key=lambda pair: -pair[0])
-        found += [one for share, one in shares[:_MOST_OF_A_KIND] if share >= _LEAST_SHARE]
+        some = [one for name in names for one in find(table, name, positions, y)]
+        some.sort(key=lambda one: -one.share)
+        found += [one for one in some[:_MOST_OF_A_KIND] if one.share >= _LEAST_SHARE]
     return [*found, *_copies(table, copied_columns(table, request), positions, y)]
 
 
@@ -75,16 +78,14 @@ def drift_along(times: Floats, y: Targets) -> float:
     return max(stats.share_explained(y, earlier // length) for length in lengths)
 
 
-def _time(
-    table: Table, name: str, positions: Ints, y: Targets
-) -> Iterator[tuple[float, Candidate]]:
+def _time(table: Table, name: str, positions: Ints, y: Targets) -> Iterator[Candidate]:
     times = _times_in(table, name)
     if times is None or (known := ~np.isnan(times := times[positions])).mean() < 1 - _MOST_GAPS:
         return
     times, y = times[known], y[known]
     rows = sample_of(len(y), 5 * copies.SAMPLE)
     if len(pd.unique(times[rows])) >= _FEWEST_MOMENTS:
-        yield drift_along(times[rows], y[rows]), Candidate("time", name, positions[known], times)
+        yield Candidate("time", name, positions[known], times, drift_along(times[rows], y[rows]))
 
 
 def _times_in(table: Table, name: str) -> Floats | None:
@@ -115,9 +116,7 @@ def _times_in(table: Table, name: str) -> Floats | None:
     return np.array([*periods.ranks, np.nan])[classes.codes]
 
 
-def _subject(
-    table: Table, name: str, positions: Ints, y: Targets
-) -> Iterator[tuple[float, Candidate]]:
+def _subject(table: Table, name: str, positions: Ints, y: Targets) -> Iterator[Candidate]:
     column, cells = table.columns[name], table.frame[name]
     named = column.exclusion_reason == "identifier" or bool(_UNIT_NAME.search(spaced(name)))
     if not named and (column.is_amount or len(some := _levels(cells)) < _FEWEST_CODES):
@@ -133,7 +132,7 @@ def _subject(
         return
     share = stats.share_explained(y, units)
     if named or share >= _SETTLES_THE_TARGET or all(map(_CODE.fullmatch, some)):
-        yield share, Candidate("group", name, positions[known], units * 1.0)
+        yield Candidate("group", name, positions[known], units * 1.0, share)
 
 
 def _levels(cells: pd.Series) -> list[str]:

@@ -1,5 +1,6 @@
 """Trying each candidate's stricter split, and taking it where the score is clearly lower."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 from penguin_tui.errors import SettingError
 from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.dataset import Dataset, digest, prepare, sample_of
-from penguin_tui.learn.fit import cross_validate, fold_of
+from penguin_tui.learn.fit import Fold, cross_validate
 from penguin_tui.learn.learner import learner_for
 from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.rows import RunRows
@@ -18,7 +19,8 @@ from penguin_tui.learn.train.evaluate import evaluation_of
 from penguin_tui.results.figures import Ints
 from penguin_tui.results.report import OnProgress, Progress
 from penguin_tui.results.ties import Supervised, Tie, split_by
-from penguin_tui.spec.models import BASELINE, MEMORISER
+from penguin_tui.spec.blends import lacks_members
+from penguin_tui.spec.models import BASELINE, ENSEMBLE, MEMORISER, MODELS
 from penguin_tui.spec.requests import CompareRequest, SupervisedRequest, TrainRequest
 
 _FOLDS, _TIME_FOLDS = 3, 5
@@ -26,6 +28,7 @@ _FOLDS, _TIME_FOLDS = 3, 5
 _MOST_ROWS, _MOST_CELLS, _STRETCHES = 10_000, 200_000, 20
 _CLEAR_FALL, _LEAST_FALL, _MANY_MORE_ERRORS = 0.02, 0.005, 1.5
 _ONE_SIDED = 1.645
+_STRONG_DRIFT, _GREAT_FALL = 0.3, 0.15
 
 
 def split_called_for(
@@ -65,21 +68,37 @@ def _chosen(
         on_progress(Progress("Checking the split", done, len(candidates)))
         if candidate.column in request.by or not _stricter(request, candidate).features:
             continue
-        try:
+        with suppress(SettingError):  # too few rows; the run itself will say what is wrong
             trials.append((*_trial(run_rows, request, candidate), candidate))
-        except SettingError:  # too few rows for the trial; the run itself will say what is wrong
-            continue
     for fall, tie, candidate in sorted(trials, key=lambda trial: -trial[0]):
-        if not fall:
-            break
+        if not (fall or _wanders(run_rows, request, candidate)):
+            continue
         stricter = _stricter(request, candidate)
-        if not isinstance(request, TrainRequest) or request.by:
+        if not isinstance(request, TrainRequest) or request.by or lacks_members(request):
             return stricter, tie
-        random = evaluation_of(run_rows, request, on_progress).mean.scores.test
         assert isinstance(stricter, TrainRequest)
-        if evaluation_of(run_rows, stricter, on_progress).mean.scores.test < random - _LEAST_FALL:
-            return stricter, replace(tie, random_score=random, exact=True)
+        random, strict = (evaluation_of(run_rows, one, on_progress) for one in (request, stricter))
+        is_lower = strict.plain.test < random.plain.test - _LEAST_FALL
+        if is_lower or _wanders(run_rows, request, candidate):
+            score, metric = random.mean.scores.test, random.data.metric
+            return stricter, replace(tie, metric=metric, random_score=score, exact=True)
     return request, None
+
+
+def _wanders(run_rows: RunRows, request: SupervisedRequest, candidate: Candidate) -> bool:
+    """Whether neighbours in time give a memoriser much away.
+
+    A few stretches of such rows can favour any model by luck, so its own score need not fall.
+    """
+    if candidate.kind != "time" or candidate.share < _STRONG_DRIFT:
+        return False
+    memoriser = replace(request, model=MEMORISER[0], params=MEMORISER[1])
+    key = request.target, request.features, candidate.column, digest(candidate.positions)
+
+    def falls() -> bool:
+        return _trial(run_rows, memoriser, candidate)[0] >= _GREAT_FALL
+
+    return remembered(run_rows.table, "wanders", key, falls, True)
 
 
 def _stricter(request: Supervised, candidate: Candidate) -> Supervised:
@@ -94,7 +113,8 @@ def _trial(
 ) -> tuple[float, Tie]:
     """How far the score falls on the same rows under the stricter split; 0 unless that is clear."""
     quick = request.for_training(cv=_FOLDS, repeats=None, shuffle=True, test_file=None, by=())
-    if isinstance(request, CompareRequest):
+    quick = replace(quick, metric=None, threshold=None, cost=None)
+    if isinstance(request, CompareRequest) or MODELS[request.model] is ENSEMBLE:
         quick = replace(quick, model=MEMORISER[0], params=MEMORISER[1])
     most = min(_MOST_ROWS, max(_MOST_CELLS // len(request.features or ()), 1000))
     rows = run_rows.part(_sample(candidate, most))
@@ -106,7 +126,9 @@ def _trial(
     fall = float(gaps.mean() / unit)
     many_more = fall >= _LEAST_FALL and strict.mean() >= _MANY_MORE_ERRORS * random.mean()
     clear = gaps.mean() > _ONE_SIDED * stats.standard_error(gaps.to_numpy(), None)
-    tie = Tie(candidate.kind, candidate.column, data.metric, 1 - random.mean() / unit, False)
+    tie = Tie(
+        candidate.kind, candidate.column, data.goal.plain.metric, 1 - random.mean() / unit, False
+    )
     learned = random.mean() < metrics.losses(data.y, metrics.baseline_answer(data.y)).mean()
     return fall if learned and clear and (fall >= _CLEAR_FALL or many_more) else 0.0, tie
 
@@ -115,9 +137,9 @@ def _losses(run_rows: RunRows, request: TrainRequest) -> tuple[Dataset, pd.Serie
     """Each held-out row's loss, by its place in the table."""
     data, learner = prepare(run_rows, request), learner_for(request)
     splits = plan_for(data, request).first[-_FOLDS:]
-    held_out = cross_validate(learner, (fold_of(data, one, learner.model.scaled) for one in splits))
+    held_out = cross_validate(learner, (Fold(data, one) for one in splits))
     tested = np.concatenate([split.test for split in splits])
-    return data, pd.Series(held_out.losses, data.positions[tested])
+    return data, pd.Series(held_out.plain.losses, data.positions[tested])
 
 
 def _sample(candidate: Candidate, most: int) -> Ints:

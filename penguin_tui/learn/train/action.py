@@ -5,15 +5,25 @@ import numpy as np
 from penguin_tui.data.formats.unpack import file_digest
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
+from penguin_tui.learn.compare.members import with_members
 from penguin_tui.learn.encode import dataset_notes
 from penguin_tui.learn.figures import label_values
 from penguin_tui.learn.rows import RunRows
-from penguin_tui.learn.train import curves, overview, regions, rules, scores, weights
+from penguin_tui.learn.train import (
+    curves,
+    members,
+    overview,
+    regions,
+    rules,
+    scores,
+    weights,
+    wording,
+)
 from penguin_tui.learn.train.checks import checks_of
 from penguin_tui.learn.train.evaluate import Evaluation, evaluation_of
 from penguin_tui.results.figures import Classes, Floats
 from penguin_tui.results.report import OnProgress, Outcomes
-from penguin_tui.results.scores import AVERAGE_PRECISION, ROC_AUC, Metric
+from penguin_tui.results.scores import ACCURACY, R2, Metric
 from penguin_tui.results.train import ClassCounts, TrainReport
 from penguin_tui.spec.requests import Display, TrainRequest
 
@@ -23,12 +33,15 @@ _MOST_PROBABILITY_COLUMNS = 12
 def report(
     run_rows: RunRows, request: TrainRequest, display: Display, on_progress: OnProgress
 ) -> TrainReport:
+    request, doubts = with_members(run_rows, request, on_progress)
     evaluation = evaluation_of(run_rows, request, on_progress, reuse=bool(display.views))
     data, plan, table = evaluation.data, evaluation.plan, run_rows.table
     views = (
         overview.overview(table, evaluation),
         rules.rules(evaluation),
         weights.weights(evaluation),
+        members.members(request, evaluation),
+        wording.telling_words(display, evaluation),
         scores.scores(evaluation),
         scores.thresholds(evaluation),
         scores.residuals(evaluation),
@@ -44,7 +57,7 @@ def report(
         trained[split.train] = True
     return TrainReport(
         views=tuple(view for view in views if view is not None),
-        checks=tuple(checks_of(request, evaluation)),
+        checks=(*doubts, *checks_of(request, evaluation)),
         notes=dataset_notes(data),
         outcomes=_outcomes(evaluation, run_rows.test),
         request=request,
@@ -65,27 +78,25 @@ def report(
 
 
 def _other_measures(evaluation: Evaluation) -> dict[Metric, float]:
-    found = scores.measures(evaluation, evaluation.predicted, evaluation.held_out.probabilities)
-    del found[evaluation.data.metric]
-    if found_curves := evaluation.thresholds:
-        found |= {ROC_AUC: found_curves.roc_auc, AVERAGE_PRECISION: found_curves.average_precision}
-    return found
+    found, metric = scores.measures(evaluation, evaluation.held_out.answers), evaluation.data.metric
+    del found[metric]
+    return found if metric in (ACCURACY, R2) else found | {metric: evaluation.mean.scores.test}
 
 
 def _class_counts(table: Table, evaluation: Evaluation) -> ClassCounts:
     data, held_out = evaluation.data, evaluation.held_out
-    answers = {data.labels[fit.baseline].name for fit in held_out.fits}
+    answers = {data.labels[code].name for code in np.unique(held_out.baseline.predicted)}
     return ClassCounts(
         labels=label_values(table, data.target, data.labels),
         confusion=evaluation.confusion,
-        positive=evaluation.positive,
+        positive=data.goal.positive,
         baseline_answer=answers.pop() if len(answers) == 1 else None,
-        baseline_right=int(np.count_nonzero(held_out.baseline == held_out.actual)),
+        baseline_right=int(np.count_nonzero(held_out.baseline.predicted == held_out.actual)),
     )
 
 
 def _outcomes(evaluation: Evaluation, test: Subset | None) -> Outcomes:
-    data, probabilities = evaluation.data, evaluation.held_out.probabilities
+    data, probabilities = evaluation.data, evaluation.held_out.answers.probabilities
     positions = evaluation.linked - (0 if test is None else data.own_rows)
     order = np.argsort(positions)
     predicted = evaluation.predicted[order]

@@ -10,13 +10,15 @@ from penguin_tui import words
 from penguin_tui.errors import FitError
 from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.checks import NOT_CONVERGED, twinned
-from penguin_tui.learn.dataset import Targets, sample_of
-from penguin_tui.learn.fit import cross_validate, fold_of
+from penguin_tui.learn.dataset import sample_of
+from penguin_tui.learn.fit import Fold, cross_validate
 from penguin_tui.learn.learner import learner_for
+from penguin_tui.learn.metrics import Answers
 from penguin_tui.learn.perfection import leaks
 from penguin_tui.learn.splitters import Split
 from penguin_tui.learn.train.evaluate import Evaluation
 from penguin_tui.results.figures import Mask
+from penguin_tui.results.scores import ACCURACY
 from penguin_tui.results.train import precision_recall
 from penguin_tui.spec.models import BASELINE
 from penguin_tui.spec.options import spell_pair
@@ -29,7 +31,7 @@ _UNBALANCED, _FLATTERY = 4, 0.03
 
 
 def checks_of(request: TrainRequest, evaluation: Evaluation) -> Iterator[str]:
-    score, _, baseline = evaluation.mean.scores
+    score, _, baseline = evaluation.plain
     yield from _against_baseline(evaluation)
     yield from leaks(evaluation.plan, evaluation.learner, score, baseline)
     yield from _overfitting(request, evaluation)
@@ -44,39 +46,57 @@ def checks_of(request: TrainRequest, evaluation: Evaluation) -> Iterator[str]:
 
 
 def _against_baseline(evaluation: Evaluation) -> Iterator[str]:
-    (test, _, baseline), text = evaluation.mean.scores, evaluation.data.metric.text
+    data, actual, held_out = evaluation.data, evaluation.actual, evaluation.held_out
+    (test, _, baseline), metric = evaluation.mean.scores, data.metric
     if evaluation.learner.model is BASELINE:
         return
-    rivals = [("the baseline", evaluation.held_out.baseline, baseline)]
-    if evaluation.data.labels and evaluation.plan.units is not None:
+    if data.goal.costs:  # the threshold gives up right answers on purpose
+        own, guessed = (
+            data.goal.row_costs(actual, one.predicted)
+            for one in (held_out.answers, held_out.baseline)
+        )
+        if not stats.is_worse(guessed, own, evaluation.plan.units):
+            costs = f"{words.number(own.sum())} against {words.number(guessed.sum())}"
+            yield f"The model costs no less than the baseline, luck aside: {costs}."
+        return
+    rivals = [("the baseline", held_out.baseline, baseline)]
+    if metric == ACCURACY and evaluation.plan.units is not None:
         # Later rows or other groups may favour another class, which makes the baseline easy.
-        commonest, actual = metrics.baseline_answer(evaluation.actual), evaluation.actual
-        name = f'the baseline of always "{evaluation.data.labels[commonest].name}"'
-        rivals.append((name, commonest, metrics.score(actual, commonest)))
+        commonest = metrics.baseline_answer(actual)
+        name = f'the baseline of always "{data.labels[commonest].name}"'
+        rivals.append((name, Answers(commonest), metrics.score(actual, commonest)))
     for name, answers, score in rivals:
         if not _beats(evaluation, answers, score):
-            luck = ", which luck could explain" if test > score else ""
-            yield f"The model is no better than {name}: {text(test)} against {text(score)}{luck}."
+            luck = ", which luck could explain" if metric.merit(test) > metric.merit(score) else ""
+            scores = f"{metric.text(test)} against {metric.text(score)}"
+            yield f"The model is no better than {name}: {scores}{luck}."
             return
 
 
-def _beats(evaluation: Evaluation, answers: Targets, score: float) -> bool:
-    if evaluation.interval[0] > score:
+def _beats(evaluation: Evaluation, answers: Answers, score: float) -> bool:
+    goal, units = evaluation.data.goal, evaluation.plan.units
+    if min(map(goal.metric.merit, evaluation.interval)) > goal.metric.merit(score):
         return True
-    # A hard group lowers both scores, which widens the interval but leaves the gap as it is.
-    losses, units = metrics.losses(evaluation.actual, answers), evaluation.plan.units
-    return units is not None and stats.is_worse(losses, evaluation.held_out.losses, units)
+    # A hard group, or a hard row, worsens both losses. That widens the interval but not the gap.
+    is_paired = units is not None or goal.metric.is_loss
+    losses = goal.losses(evaluation.actual, answers)
+    return is_paired and stats.is_worse(losses, evaluation.held_out.losses, units)
 
 
 def _overfitting(request: TrainRequest, evaluation: Evaluation) -> Iterator[str]:
     """A gap between train and test is only a fault if a simpler model does better on the test."""
-    mean, text = evaluation.mean.scores, evaluation.data.metric.text
-    if mean.train - mean.test <= _WIDE_GAP or mean.train <= evaluation.interval[1]:
+    mean, metric = evaluation.plain, evaluation.data.goal.plain.metric
+    text, losses = metric.text, evaluation.held_out.plain.losses
+    if mean.train - mean.test <= _WIDE_GAP:
+        return
+    if mean.train <= evaluation.plan.interval(mean.test, losses, metric)[1]:
         return
     gains = {}
     for params in evaluation.learner.model.simpler:
         simpler = replace(request, params=tuple(sorted({**dict(request.params), **params}.items())))
-        if simpler != request:
+        if simpler != request and evaluation.learner.model.suits(
+            params, request.task or "regression"
+        ):
             with suppress(FitError):
                 gains[" ".join(map(spell_pair, params.items()))] = _gain(evaluation, simpler)
     best = max(gains, key=gains.__getitem__, default=None)
@@ -95,11 +115,9 @@ def _gain(evaluation: Evaluation, other: TrainRequest) -> float:
         evaluation.plan.first[:_MOST_FOLDS], evaluation.held_out.fits, strict=False
     ):
         train, test = (sample_of(len(rows), _MOST_ROWS) for rows in split)
-        folds.append(
-            fold_of(data, Split(split.train[train], split.test[test]), learner.model.scaled)
-        )
-        own.append(metrics.losses(fit.actual[test], fit.predicted[test]))
-    gains = np.concatenate(own) - cross_validate(learner, folds).losses
+        folds.append(Fold(data, Split(split.train[train], split.test[test])))
+        own.append(metrics.losses(fit.actual, data.goal.decided(fit.answers).predicted)[test])
+    gains = np.concatenate(own) - cross_validate(learner, folds).plain.losses
     is_real = len(gains) >= _FEWEST_ROWS and gains.mean() > stats.standard_error(gains, None)
     return float(gains.mean() / metrics.loss_unit(evaluation.actual)) if is_real else 0.0
 
@@ -113,8 +131,8 @@ def _twins(evaluation: Evaluation) -> Iterator[str]:
     if len(actual) < 2:
         yield f"{start}, which leaves too few to score without them."
         return
-    if (score := metrics.score(actual, predicted)) < evaluation.mean.scores.test - _WORTH_A_CHANGE:
-        text = evaluation.data.metric.text(score)
+    if (score := metrics.score(actual, predicted)) < evaluation.plain.test - _WORTH_A_CHANGE:
+        text = evaluation.data.goal.plain.metric.text(score)
         yield f"{start}; on the other {len(actual):,} the score is {text}."
 
 
@@ -147,6 +165,8 @@ def _rare_sentence(evaluation: Evaluation, rare: Mask) -> str:
 def _unbalanced(evaluation: Evaluation, rare: Mask) -> Iterator[str]:
     data = evaluation.data
     counts = np.bincount(data.y, minlength=len(rare))
+    if data.metric != ACCURACY or data.goal.costs:
+        return
     if rare.all() or counts.max() < _UNBALANCED * counts[~rare].min():
         return
     balanced = np.nanmean(precision_recall(evaluation.confusion)[1])

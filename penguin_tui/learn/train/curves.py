@@ -9,15 +9,17 @@ import numpy as np
 from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.jobs.parallel import map_all
-from penguin_tui.learn.dataset import Dataset, sample_of
+from penguin_tui.learn.dataset import Dataset
 from penguin_tui.learn.figures import costly_view
-from penguin_tui.learn.fit import Fold, Round, cross_validate, fold_of, over_rounds
+from penguin_tui.learn.fit import Fold, Round, cross_validate, over_rounds
 from penguin_tui.learn.learner import Learner, learner_for
 from penguin_tui.learn.splitters import Split
 from penguin_tui.learn.train.evaluate import Evaluation, score_rounds
 from penguin_tui.results.figures import Curves, Figure, Floats, Grid, Histogram, Prose, Series
 from penguin_tui.results.report import OnProgress, View
-from penguin_tui.spec.models import MODELS, Setting, Value
+from penguin_tui.results.scores import ACCURACY
+from penguin_tui.spec.model_entry import Setting, Value
+from penguin_tui.spec.models import MODELS
 from penguin_tui.spec.requests import Display, TrainRequest
 
 _MORE_SPLITS, _MORE_BIG_SPLITS = 50, 10
@@ -64,10 +66,11 @@ def has_fold_scores(evaluation: Evaluation) -> bool:
 
 
 def distribution(evaluation: Evaluation, mean: Round) -> Histogram:
-    classes = bool(evaluation.data.labels)
     tests = np.array([score for score in mean.fold_scores if not math.isnan(score)])
     low, high, bins = tests.min(), tests.max(), min(_MOST_BINS, max(5, len(tests) // 2))
-    if classes:  # accuracy moves in steps of one row, and bins that straddle them look ragged
+    if (
+        evaluation.data.metric == ACCURACY
+    ):  # accuracy moves in steps of one row, and bins that straddle them look ragged
         step = 1 / len(evaluation.plan.first[0].test)
         steps = round((high - low) / step) + 1
         width = math.ceil(steps / bins)
@@ -106,10 +109,8 @@ def _tuning(
     data, current = evaluation.data, request.value_of(setting)
     steps = sorted({*setting.steps, current}, key=_step_order)
     whole = evaluation.plan.first[:_MOST_FOLDS]
-    parts = [
-        Split(*(rows[sample_of(len(rows), _MOST_TUNING_ROWS)] for rows in one)) for one in whole
-    ]
-    folds = [fold_of(data, split, MODELS[request.model].scaled) for split in parts]
+    parts = [one.sampled(_MOST_TUNING_ROWS, _MOST_TUNING_ROWS) for one in whole]
+    folds = [Fold(data, split).prepared(evaluation.learner) for split in parts]
     tried = [request.with_param(setting.name, step) for step in steps]
     learners = [learner_for(one) for one in tried]
     pairs = map_all(partial(_mean_scores, folds), learners, "Tuning", on_progress, data.is_big)
@@ -165,7 +166,7 @@ def growth(display: Display, evaluation: Evaluation, on_progress: OnProgress) ->
 
 def _scores_with_rows(data: Dataset, learner: Learner, parts: list[Split], size: int) -> Pair:
     fewer = [Split(train[:size], test) for train, test in parts]
-    return _mean_scores([fold_of(data, split, learner.model.scaled) for split in fewer], learner)
+    return _mean_scores([Fold(data, split) for split in fewer], learner)
 
 
 def _mean_scores(folds: list[Fold], learner: Learner) -> Pair:

@@ -2,41 +2,28 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from penguin_tui.jobs.parallel import map_all
 from penguin_tui.learn import metrics
-from penguin_tui.learn.dataset import Dataset, Targets, digest, prepare_for
-from penguin_tui.learn.encode import Encoder
-from penguin_tui.learn.fit import (
-    Fit,
-    HeldOut,
-    Round,
-    cross_validate,
-    fit_fold,
-    fold_of,
-    over_rounds,
-)
-from penguin_tui.learn.learner import Estimator, Learner, learner_for
+from penguin_tui.learn.dataset import Dataset, digest, prepare_for
+from penguin_tui.learn.fit import Fit, Fold, HeldOut, Round, cross_validate, fit_fold, over_rounds
+from penguin_tui.learn.fitted import FittedModel, FittedPart
+from penguin_tui.learn.learner import Learner, learner_for
 from penguin_tui.learn.memory import remembered
+from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.learn.splits import Plan, plan_for, scheme_of
 from penguin_tui.learn.splitters import Split
 from penguin_tui.results.figures import Ints, Mask
 from penguin_tui.results.report import OnProgress
 from penguin_tui.results.scores import Interval
+from penguin_tui.results.train import Scores
 from penguin_tui.spec.requests import TrainRequest
 
 _KEPT_MODELS = 5
-
-
-class FittedModel(NamedTuple):
-    split: Split
-    encoder: Encoder
-    estimator: Estimator
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +47,7 @@ class Evaluation:
 
     @property
     def predicted(self) -> Targets:
-        return self.held_out.predicted
+        return self.held_out.answers.predicted
 
     @cached_property
     def wrong(self) -> Mask:
@@ -78,6 +65,12 @@ class Evaluation:
         return over_rounds(self.rounds)
 
     @cached_property
+    def plain(self) -> Scores:
+        """In accuracy or R². Under another metric, they are the first round's."""
+        is_plain = self.held_out.plain is self.held_out
+        return self.mean.scores if is_plain else self.held_out.plain.round.scores
+
+    @cached_property
     def interval(self) -> Interval:
         return self.plan.interval(self.mean.scores.test, self.held_out.losses)
 
@@ -87,22 +80,11 @@ class Evaluation:
         return metrics.cross_table(self.actual, self.predicted, (size, size))
 
     @cached_property
-    def positive(self) -> int | None:
-        """Of two classes, the one sought: the rarer, or the second of two that are level."""
-        if len(self.data.labels) != 2:
-            return None
-        first, second = np.bincount(self.data.y)
-        return int(second <= first)
-
-    @cached_property
     def thresholds(self) -> metrics.Thresholds | None:
         """The curves of a target with two classes, when both were tested."""
-        probabilities, margins = self.held_out.probabilities, self.held_out.margins
-        leaning, sought = margins if probabilities is None else probabilities, self.positive
+        leaning, sought = self.held_out.answers.leaning, self.data.goal.positive
         if sought is None or leaning is None or not np.ptp(self.actual):
             return None
-        if probabilities is None:
-            leaning = leaning - leaning[:, ::-1]
         return metrics.thresholds(self.actual == sought, leaning[:, sought])
 
     @property
@@ -120,12 +102,15 @@ class Evaluation:
 
 def evaluate(plan: Plan, learner: Learner, on_progress: OnProgress) -> Evaluation:
     work, splits = partial(_fit_split, plan.data, learner), list(enumerate(plan.first))
-    fits, models = zip(
-        *map_all(work, splits, "Training", on_progress, plan.data.is_big), strict=True
-    )
-    held_out = HeldOut(fits)
+    fits, kept = zip(*map_all(work, splits, "Training", on_progress, plan.data.is_big), strict=True)
+    held_out = HeldOut(fits, plan.data.goal)
     rounds = [held_out.round, *score_rounds(plan, learner, plan.seeds[1:], on_progress)]
-    return Evaluation(plan, learner, held_out, rounds, [model for model in models if model])
+    models = [
+        FittedModel(learner, split, parts, len(plan.data.labels))
+        for split, parts in zip(plan.first, kept, strict=True)
+        if parts
+    ]
+    return Evaluation(plan, learner, held_out, rounds, models)
 
 
 def score_rounds(
@@ -136,18 +121,17 @@ def score_rounds(
 
 
 def _score_round(plan: Plan, learner: Learner, seed: int) -> Round:
-    folds = (fold_of(plan.data, split, learner.model.scaled) for split in plan.splits(seed))
+    folds = (Fold(plan.data, split) for split in plan.splits(seed))
     return cross_validate(learner, folds, score_train=True).round
 
 
 def _fit_split(
     data: Dataset, learner: Learner, numbered: tuple[int, Split]
-) -> tuple[Fit, FittedModel | None]:
+) -> tuple[Fit, tuple[FittedPart, ...]]:
     number, split = numbered
-    fold = fold_of(data, split, learner.model.scaled)
-    fit, estimator = fit_fold(learner, fold, score_train=True, classes=len(data.labels))
+    fit, model = fit_fold(learner, Fold(data, split), score_train=True, chances=True)
     kept = number < (1 if data.is_big else _KEPT_MODELS)
-    return fit, FittedModel(split, fold.encoder, estimator) if kept else None
+    return fit, model.parts if kept else ()
 
 
 def evaluation_of(

@@ -11,7 +11,8 @@ from penguin_tui import words
 from penguin_tui.data.table import Table
 from penguin_tui.learn import metrics
 from penguin_tui.learn.dataset import Dataset
-from penguin_tui.learn.features import CategoryFeature, NumberFeature
+from penguin_tui.learn.features.categories import CategoryFeature
+from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.figures import class_scatter, costly_view
 from penguin_tui.learn.train.evaluate import Evaluation
 from penguin_tui.results.figures import Classes, Facets, Figure, Floats, Prose, Regions, Scatter
@@ -105,17 +106,20 @@ def _facet(data: Dataset) -> int | None:
 
 
 def _answers(evaluation: Evaluation, scatter: Scatter, held: list[Any]) -> Regions:
-    data, (_, encoder, estimator) = evaluation.data, evaluation.models[0]
+    data, model = evaluation.data, evaluation.models[0]
     columns = [data.names.index(name) for name in (scatter.x, scatter.y)]
     ranges = [_range(data.columns[column]) for column in columns]
     centres = [
         low + (np.arange(cells) + 0.5) * (high - low) / cells
         for (low, high), cells in zip(ranges, _GRID, strict=True)
     ]
-    places = [np.full(math.prod(_GRID), value) for value in held]
+    places = [
+        np.full(math.prod(_GRID), *pair)
+        for pair in zip(held, (one.dtype for one in data.columns), strict=True)
+    ]
     for column, values in zip(columns, np.meshgrid(*centres), strict=True):
         places[column] = values.ravel()
-    codes = evaluation.learner.predict(estimator, encoder.transform(places))
+    codes = data.goal.decided(model.answers(model.encode(places))).predicted
     slots = np.array([label.slot for label in data.labels], dtype=np.int32)[codes]
     return Regions(ranges[0], ranges[1], slots.reshape(_GRID[::-1]))
 

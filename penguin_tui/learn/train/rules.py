@@ -6,6 +6,7 @@ import numpy as np
 
 from penguin_tui.learn.figures import view
 from penguin_tui.learn.learner import Estimator, core_of
+from penguin_tui.learn.metrics import answers_from
 from penguin_tui.learn.train.evaluate import Evaluation
 from penguin_tui.results.figures import Cell, Grid, Ints, Prose, Rows
 from penguin_tui.results.report import View
@@ -18,8 +19,9 @@ _LEAF = -1
 def rules(evaluation: Evaluation) -> View | None:
     if evaluation.learner.model.explanation != "rules":
         return None
-    data, (split, encoder, estimator) = evaluation.data, evaluation.models[0]
-    estimator, origin, unit, unlog = core_of(estimator)
+    data, model = evaluation.data, evaluation.models[0]
+    split, encoder = model.split, model.encoder
+    estimator, origin, unit, unlog = core_of(model.estimator)
     tree, depth = estimator.tree_, _depth_shown(estimator.tree_)
     rows = np.sort(np.concatenate(split))
     is_test = np.zeros(len(data), dtype=bool)
@@ -38,7 +40,9 @@ def rules(evaluation: Evaluation) -> View | None:
             answer: Cell = float((unlog or float)(origin + unit * tree.value[node, 0, 0]))
             fit = float(trained.std())
             if data.labels:
-                code = estimator.classes_[tree.value[node, 0].argmax()]
+                shares = np.zeros((1, len(data.labels)))
+                shares[0, estimator.classes_] = tree.value[node, 0]
+                (code,) = data.goal.decided(answers_from(shares, len(data.labels))).predicted
                 answer, fit = data.labels[code], float((trained == code).mean())
             question = "  " * (len(path) - 1) + (path[-1] if path else "every row")
             question += " …" if is_last and not is_leaf else ""
@@ -48,8 +52,7 @@ def rules(evaluation: Evaluation) -> View | None:
         if not is_last:
             column, threshold = tree.feature[node], tree.threshold[node]
             goes_left = x[here, column] <= np.float64(threshold)
-            feature = data.features[encoder.owners[column]]
-            left, right = feature.branches(encoder.inputs[column], threshold)
+            left, right = encoder.branches(column, threshold)
             walk(tree.children_left[node], here[goes_left], (*path, left))
             walk(tree.children_right[node], here[~goes_left], (*path, right))
 

@@ -1,13 +1,11 @@
 """Every score of the held-out rows, and the rows that the model got most wrong."""
 
-import math
-
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.learn import metrics
-from penguin_tui.learn.dataset import Targets, sample_of
+from penguin_tui.learn.dataset import sample_of
 from penguin_tui.learn.figures import MOST_MATRIX_LABELS, MOST_POINTS, or_none, sampled_title, view
+from penguin_tui.learn.metrics import Answers
 from penguin_tui.learn.train.evaluate import Evaluation
 from penguin_tui.results.figures import (
     Cell,
@@ -21,7 +19,18 @@ from penguin_tui.results.figures import (
     Series,
 )
 from penguin_tui.results.report import View
-from penguin_tui.results.scores import BALANCED_ACCURACY, LOG_LOSS, MAE, RMSE, Metric
+from penguin_tui.results.scores import (
+    ACCURACY,
+    AVERAGE_PRECISION,
+    BALANCED_ACCURACY,
+    F1,
+    LOG_LOSS,
+    MAE,
+    R2,
+    RMSE,
+    ROC_AUC,
+    Metric,
+)
 from penguin_tui.results.train import precision_recall
 
 _MOST_MISTAKES = 50
@@ -29,35 +38,18 @@ _MOST_SENTENCES = 5
 _CURVE_POINTS = 400
 
 
-def measures(
-    evaluation: Evaluation, predicted: Targets, probabilities: Floats | None
-) -> dict[Metric, float]:
+def measures(evaluation: Evaluation, answers: Answers) -> dict[Metric, float]:
     """Every metric over the tested rows, pooled; NaN where the model cannot give one."""
-    actual, size = evaluation.actual, len(evaluation.data.labels)
-    found = {evaluation.data.metric: metrics.score(actual, predicted)}
-    if not size:
-        errors = actual - predicted
-        return found | {MAE: float(np.abs(errors).mean()), RMSE: math.sqrt((errors**2).mean())}
-    recall = precision_recall(metrics.cross_table(actual, predicted, (size, size)))[1]
-    found |= {BALANCED_ACCURACY: float(np.nanmean(recall)), LOG_LOSS: math.nan}
-    if probabilities is not None:
-        found[LOG_LOSS] = float(metrics.log_losses(actual, probabilities).mean())
-    return found
+    goal = evaluation.data.goal
+    usual = [ACCURACY, BALANCED_ACCURACY, LOG_LOSS] if goal.classes else [R2, MAE, RMSE]
+    if goal.positive is not None:
+        usual += [ROC_AUC, AVERAGE_PRECISION, F1]
+    return {one: goal.by(one).score(evaluation.actual, answers) for one in (goal.metric, *usual)}
 
 
 def measures_grid(evaluation: Evaluation) -> Grid:
-    data = evaluation.data
-    model = measures(evaluation, evaluation.predicted, evaluation.held_out.probabilities)
-    baseline = measures(evaluation, evaluation.held_out.baseline, None)
-    if data.labels:
-        size = len(data.labels)
-        losses = []
-        for train, test in evaluation.plan.first:
-            shares = np.bincount(data.y[train], minlength=size) / len(train)
-            losses.append(
-                metrics.log_losses(data.y[test], np.broadcast_to(shares, (len(test), size)))
-            )
-        baseline[LOG_LOSS] = float(np.concatenate(losses).mean())
+    held_out = evaluation.held_out
+    model, baseline = (measures(evaluation, one) for one in (held_out.answers, held_out.baseline))
     rows = [(one.title, one.number(model[one]), one.number(baseline[one])) for one in model]
     title = "Test rows" if not evaluation.plan.folds else "All folds pooled"
     if len(evaluation.plan.seeds) > 1:
@@ -111,10 +103,10 @@ def _confusion_sentences(evaluation: Evaluation) -> tuple[str, ...]:
 
 
 def thresholds(evaluation: Evaluation) -> View | None:
-    if evaluation.thresholds is None or evaluation.positive is None:
+    if evaluation.thresholds is None or evaluation.data.goal.positive is None:
         return None
-    name = evaluation.data.labels[evaluation.positive].name
-    share = (evaluation.actual == evaluation.positive).mean()
+    name = evaluation.data.labels[evaluation.data.goal.positive].name
+    share = (evaluation.actual == evaluation.data.goal.positive).mean()
     false_alarms, found, precision, recall, area, average = evaluation.thresholds
     ends = np.array([0.0, 1.0])
     roc = Curves(
@@ -195,8 +187,10 @@ def _badness(evaluation: Evaluation) -> tuple[str, Floats]:
     predicted = evaluation.predicted
     if not evaluation.data.labels:
         return "residual", evaluation.actual - predicted
-    if evaluation.held_out.probabilities is not None:
-        return "sure", evaluation.held_out.probabilities[np.arange(len(predicted)), predicted]
-    if evaluation.held_out.margins is not None and len(evaluation.data.labels) == 2:
-        return "margin", np.abs(evaluation.held_out.margins[:, 1])
+    if evaluation.held_out.answers.probabilities is not None:
+        return "sure", evaluation.held_out.answers.probabilities[
+            np.arange(len(predicted)), predicted
+        ]
+    if evaluation.held_out.answers.margins is not None and len(evaluation.data.labels) == 2:
+        return "margin", np.abs(evaluation.held_out.answers.margins[:, 1])
     return "", np.zeros(len(predicted))

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from penguin_tui import words
-from penguin_tui.data.requests import starting_settings, without_kin
+from penguin_tui.data.requests import starting_settings, with_starting_model, without_kin
 from penguin_tui.data.roles import features_of, task_of
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import natural_task
 from penguin_tui.results.ties import Tie
-from penguin_tui.spec.models import MODELS, PLAINEST, Setting, Value
+from penguin_tui.spec.model_entry import Setting, Value
+from penguin_tui.spec.models import MODELS, PLAINEST
 from penguin_tui.spec.options import METHODS, QUESTION
 from penguin_tui.spec.parsing import parse_param
 from penguin_tui.spec.requests import (
@@ -27,7 +28,8 @@ from penguin_tui.tui.form.validation import validation_fields
 def with_target(table: Table, request: SupervisedRequest, target: str) -> SupervisedRequest:
     by = tuple(name for name in request.by if name != target)
     request = replace(request, target=target, task=None, log_target=False, by=by)
-    return _with_suitable_model(table, replace(request, features=without_kin(table, request)))
+    request = with_starting_model(table, replace(request, features=without_kin(table, request)))
+    return _with_suitable_model(table, request)
 
 
 def _with_suitable_model(table: Table, request: SupervisedRequest) -> SupervisedRequest:

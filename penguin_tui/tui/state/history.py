@@ -13,7 +13,8 @@ from penguin_tui.data.steps import Steps
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import PenguinError
 from penguin_tui.results.report import Score
-from penguin_tui.spec.requests import Params, Request, SupervisedRequest, TrainRequest
+from penguin_tui.spec.model_entry import Params
+from penguin_tui.spec.requests import Request, SupervisedRequest, TrainRequest
 
 _PASSING_SECONDS = 2.0
 """A result that a live change replaces this soon was only on the way to another."""

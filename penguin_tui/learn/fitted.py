@@ -1,0 +1,90 @@
+"""A fitted model, with its encoder: one estimator, or an ensemble's several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from penguin_tui.learn.encode import Counted, Encoder, Inputs
+from penguin_tui.learn.features.base import Values
+from penguin_tui.learn.learner import Estimator, Learner, core_of
+from penguin_tui.learn.metrics import Answers, answers_from
+from penguin_tui.learn.splitters import Split
+from penguin_tui.results.figures import Floats, Ints, Mask
+
+EncodedRows = dict[Encoder, Inputs]
+
+
+class FittedPart(NamedTuple):
+    encoder: Encoder
+    estimator: Estimator
+
+
+def blended(said: Sequence[Answers], weights: Sequence[int], classes: int) -> Answers:
+    return answers_from(np.average([one.forecast for one in said], 0, weights), classes)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedModel:
+    learner: Learner
+    split: Split
+    parts: tuple[FittedPart, ...]
+    """There is one for each of the learner's parts."""
+    classes: int
+
+    @property
+    def encoder(self) -> Encoder:
+        return self.parts[0].encoder
+
+    @property
+    def estimator(self) -> Estimator:
+        return self.parts[0].estimator
+
+    @property
+    def converged(self) -> bool:
+        pairs = zip(self.learner.parts, self.parts, strict=True)
+        return all(
+            one.model.converged(core_of(part.estimator).estimator) for (one, _), part in pairs
+        )
+
+    def encode(self, columns: Sequence[Values]) -> EncodedRows:
+        encoders, counted = dict.fromkeys(part.encoder for part in self.parts), Counted()
+        return {encoder: encoder.transform(columns, counted) for encoder in encoders}
+
+    def answers(self, rows: EncodedRows, chances: bool = True) -> Answers:
+        classes = self.classes if chances or self.learner.members else 0
+        said = [
+            one.answers(part.estimator, rows[part.encoder], classes)
+            for (one, _), part in zip(self.learner.parts, self.parts, strict=True)
+        ]
+        weights = [weight for _, weight in self.learner.members]
+        return blended(said, weights, classes) if weights else said[0]
+
+    def chances(self, rows: EncodedRows) -> Floats:
+        """For each row, a probability for each class, or the one predicted number."""
+        said = self.answers(rows)
+        return said.forecast if said.margins is None else softmax(said.margins, axis=1)
+
+
+def mixed(
+    own: EncodedRows, at: Ints, other: EncodedRows, other_at: Ints, swapped: Mask
+) -> EncodedRows:
+    """Rows `at` of some, with the features marked in `swapped` from rows `other_at` of others.
+
+    `swapped` has a column for each feature, and a line for each row or one for them all. Each
+    feature is encoded alone, so nothing has to be encoded again.
+    """
+    swapped = np.broadcast_to(swapped, (len(at), swapped.shape[-1]))
+
+    def mix(first: Inputs, second: Inputs, owners: Ints) -> Inputs:
+        if not sparse.issparse(first):
+            return np.where(swapped[:, owners], second, first)
+        for x, kept in ((first, False), (second, True)):
+            lines = np.repeat(np.arange(len(at)), np.diff(x.indptr))
+            x.data *= swapped[lines, owners[x.indices]] == kept
+        return first + second
+
+    return {one: mix(x[at], other[one][other_at], one.owners) for one, x in own.items()}
