@@ -61,8 +61,9 @@ def print_result(command: str, source: Source, options: dict[str, Any]) -> None:
     ]
     if command in REQUESTS:
         importlib.import_module(f"penguin_tui.learn.{command}.action")
-        gc.freeze()
-        gc.enable()
+        if output.save:
+            importlib.import_module("penguin_tui.learn.saved.model_file")
+        _collect_from_here()
     with _progress() as show:
         result = api.perform(command, table, options, show, own_process=True)
     _write_all(result, paths)
@@ -71,6 +72,12 @@ def print_result(command: str, source: Source, options: dict[str, Any]) -> None:
     else:
         views = taken(Display, options).get("views", ()) if command in REQUESTS else ()
         _draw(result, views, output)
+
+
+def _collect_from_here() -> None:
+    """What the imports made is never garbage, so no collection need look at it, even at exit."""
+    gc.freeze()
+    gc.enable()
 
 
 @contextmanager
@@ -142,7 +149,7 @@ def _draw(result: Result, views: tuple[str, ...], output: Output) -> None:
 def _predict(model: str, source: Source, output: Output) -> None:
     from penguin_tui.learn.saved.predict import predict_rows
 
-    gc.enable()
+    _collect_from_here()
     inputs = [stamp_of(source), *files.stamps_of(model)]
     export = output.export and files.destination(output.export, inputs, output.force, *ROW_SUFFIXES)
     frame, notes = predict_rows(model, source)

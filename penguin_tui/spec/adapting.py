@@ -7,7 +7,8 @@ from typing import Any
 AUTO = "auto"
 """The value of a setting that the model adapts to the rows."""
 
-_MOST_ROUNDS, _USUAL_ROUNDS = 2000, 100
+_MOST_TREES, _USUAL_ROUNDS, _FEWEST_ROUNDS = 1000, 100, 50
+_PATIENCE, _FEW_ROWS = 20, 1500
 _FEWEST_ROWS_TO_STOP = 50
 _MOST_ROWS_TO_STOP_ON = 5000
 
@@ -25,10 +26,17 @@ def stopping(params: dict[str, Any], x: Any, y: Any) -> dict[str, Any]:
     if not can_stop:
         return {"early_stopping": False} | params | {"max_iter": _USUAL_ROUNDS}
     share = 0.12 if held < _MOST_ROWS_TO_STOP_ON else float(f"{held / len(y):.1g}")
-    stops = {"early_stopping": True, "validation_fraction": share, "n_iter_no_change": 20}
+    stops = {"early_stopping": True, "validation_fraction": share, "n_iter_no_change": _PATIENCE}
     if y.dtype.kind == "i":  # or classes that lie apart would gain a little for ever
         stops["tol"] = 1e-4
-    return stops | params | {"max_iter": _MOST_ROUNDS}
+    elif len(y) < _FEW_ROWS:  # a few errors are too unsteady to stop on soon
+        stops["n_iter_no_change"] = 3 * _PATIENCE
+    return stops | params | {"max_iter": most_rounds(len(counts))}
+
+
+def most_rounds(classes: int) -> int:
+    """Of three classes or more, each gets a tree in every round."""
+    return max(_MOST_TREES // (classes if classes > 2 else 1), _FEWEST_ROUNDS)
 
 
 def smoothing(params: dict[str, Any], x: Any, y: Any) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from penguin_tui.spec.adapting import AUTO
+from penguin_tui.spec.adapting import AUTO, most_rounds
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ def boosting(work: Workload) -> float:
     )
     if rounds == AUTO:  # more rows, smaller trees and slower steps all put the stop off
         steps = 0.8 * work.trained**0.3 * (31 / leaves) ** 0.4 * (1 if work.classes else 2)
-        rounds = 20 + steps / params.get("learning_rate", 0.1) / work.outputs**0.5
+        wait = 20 if work.classes else 100
+        rounds = min(wait + steps / params.get("learning_rate", 0.1), most_rounds(work.classes))
     each = 2e-4 + leaves * (2e-5 + 2e-6 * work.inputs) + 3e-8 * work.trained + 5e-9 * work.cells
     return rounds * work.outputs * each
 

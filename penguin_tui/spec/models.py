@@ -28,6 +28,7 @@ _LARGE_TREES: dict[str, Value] = {
 }  # fmt: skip
 _SMALL_TREES = _LARGE_TREES | {
     "learning_rate": 0.1, "max_leaf_nodes": 8, "min_samples_leaf": 5, "l2_regularization": 3.0,
+    "max_features": 0.6,
     "random_state": 1,  # so that it stops on other rows, and an ensemble learns from them all
 }  # fmt: skip
 _LEAF = Setting(
@@ -158,9 +159,9 @@ MODELS: dict[str, Model] = {
             most_rows=200_000,
             trusted=TREE_PARTS,
             cost=costs.forest,
-            contenders=({"n_estimators": 60, "min_samples_leaf": 2, "max_features": 0.3},),
+            contenders=({"n_estimators": 40, "min_samples_leaf": 2, "max_features": 0.3},),
             space={
-                "n_estimators": (60, 100, 200),
+                "n_estimators": (40, 100, 200),
                 "min_samples_leaf": (1, 2, 4, 8, 16),
                 "max_features": (0.1, 0.2, 0.3, 0.5, 0.8),
             },

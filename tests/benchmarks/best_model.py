@@ -6,6 +6,7 @@ python -m tests.benchmarks.best_model --peer peer/bin/python --adult adult.data.
 """
 
 import argparse
+import compileall
 import json
 import subprocess
 import tempfile
@@ -18,6 +19,7 @@ import numpy as np
 import pandas as pd
 from sklearn.model_selection import train_test_split
 
+import penguin_tui
 from tests.benchmarks.tables import ADULT_NAMES, CACHE
 from tests.pseudo_terminal import PENGUIN_TUI
 
@@ -134,6 +136,7 @@ def main():
     parser.add_argument("--peer", help="a Python that has AutoGluon")
     parser.add_argument("--adult", help="the UCI file adult.data")
     options, passed_on = parser.parse_known_args()
+    compileall.compile_dir(Path(penguin_tui.__file__).parent, quiet=1)  # as an installer would
     results = []
     for name in (name for asked in options.names for name in SETS.get(asked, [asked])):
         problem = (MAIN | OTHERS)[name]

@@ -29,6 +29,8 @@ _PLANNED, _HEAT, _OWN = 0.8, 0.15, 0.5
 _BOARD_DEADLINE = 0.85
 """These are shares of the budget."""
 _PARTIAL_SECONDS = 0.1
+_FEWER_FOLDS, _ROWS_FOR_FEWER_FOLDS = 3, 7000
+"""They take half the time of five, and so many rows rank the models as surely."""
 
 
 class Race:
@@ -159,4 +161,5 @@ def _with_folds(data: Dataset, request: CompareRequest) -> CompareRequest:
     most = len(data) // (1 if data.labels else 2) - bool(request.time)
     if most < 2:
         raise SettingError(f"{words.count(len(data), 'usable row')} are too few; use more rows")
-    return replace(request, cv=min(DEFAULT_FOLDS, most))
+    is_large = len(data) >= _ROWS_FOR_FEWER_FOLDS and not request.time
+    return replace(request, cv=_FEWER_FOLDS if is_large else min(DEFAULT_FOLDS, most))

@@ -13,7 +13,7 @@ from penguin_tui.spec.requests import TrainRequest
 
 _FIRST_HOPE = 0.01
 """The share of the loss that a first round is expected to save, were its model the whole blend."""
-_PRICE = 0.3
+_PRICE = 0.5
 """The share of the loss that must be in sight to spend the whole budget."""
 _LEAST_HOPE, _USUAL_BUDGET = 0.002, 60
 _FLOOR = 0.1

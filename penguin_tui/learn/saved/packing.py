@@ -1,5 +1,6 @@
 """The parts of a fitted pipeline that go into a file as plain data."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -16,13 +17,15 @@ from penguin_tui.learn.sklearn_hooks import share_empty_sets
 def pack(pipeline: Pipeline) -> None:
     for single in singles_in(pipeline):
         share_empty_sets(core_of(single[-1]).estimator)
-    for counter in _transformers(pipeline, TfidfVectorizer):  # or each number would be a file
-        counter.vocabulary_ = {word: int(at) for word, at in counter.vocabulary_.items()}
+    for counter in _transformers(pipeline, TfidfVectorizer):  # or each word would be a node
+        counter.vocabulary_ = json.dumps(counter.vocabulary_, default=int)
     for bend in _transformers(pipeline, SplineTransformer):  # SciPy's own layout keeps changing
         bend.bsplines_ = [(one.t, one.c, one.k, one.extrapolate) for one in bend.bsplines_]
 
 
 def unpack(pipeline: Pipeline) -> None:
+    for counter in _transformers(pipeline, TfidfVectorizer):
+        counter.vocabulary_ = json.loads(counter.vocabulary_)
     for bend in _transformers(pipeline, SplineTransformer):
         bend.bsplines_ = [BSpline(*parts) for parts in bend.bsplines_]
 
