@@ -25,8 +25,9 @@ from penguin_tui.explore.views import plot_report, summary_report
 from penguin_tui.result import Result, warn_of
 from penguin_tui.results.report import OnProgress
 from penguin_tui.spec.commands import Machines, holders_of
+from penguin_tui.spec.display import Display
 from penguin_tui.spec.options import changed_values, declared, taken
-from penguin_tui.spec.requests import REQUESTS, Display
+from penguin_tui.spec.requests import REQUESTS
 from penguin_tui.spec.source import Source
 from penguin_tui.spec.table_options import PlotRequest, StepOptions, SummaryRequest
 
@@ -119,6 +120,10 @@ def perform(
     table = subset.table
     warn_of(note for note in table.notes if note not in as_read.notes)
     display = Display(**take_options(table, Display, options))
+    if display.slice and action != "train":
+        raise SettingError(f"only train can slice a model's score, not {action}")
+    if display.slice and not display.wants("slices"):
+        display = replace(display, views=(*display.views, "slices"))
     if action in REQUESTS:
         from penguin_tui.jobs.parallel import workers
         from penguin_tui.learn.run import run
@@ -135,7 +140,7 @@ def perform(
             note = f"'{' and '.join(looks)}' picks {picked} to export; the model is unchanged."
             report = replace(report, notes=(*report.notes, note))
         warn_of(report.notes)
-        return Result(subset, report, shown)
+        return Result(subset, report, shown, display)
     if len(display.views) > 1:
         raise SettingError(f"{action} prints one --view at a time")
     holder = holders_of(action)[0]
@@ -183,14 +188,14 @@ def compare(data: Data = None, **options: Any) -> Result:
     return perform("compare", data, options)
 
 
-def predict(model: str | os.PathLike[str], data: Data) -> pd.DataFrame:
-    """The rows, in order, with a saved model's `prediction` and probabilities."""
+def predict(model: str | os.PathLike[str], data: Data, *, why: bool = False) -> pd.DataFrame:
+    """The rows, in order, with a saved model's `prediction`, and its probabilities or interval."""
     from penguin_tui.learn.saved.predict import predict_rows
 
     rows = _known(data)
     if isinstance(rows, Table):
         rows = with_own_index(rows, rows.frame)
-    predicted, notes = predict_rows(os.fspath(model), rows)
+    predicted, notes = predict_rows(os.fspath(model), rows, why)
     warn_of(notes)
     return predicted
 

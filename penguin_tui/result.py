@@ -4,7 +4,7 @@ import inspect
 import shutil
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
 from penguin_tui.results.figures import Ints, Prose
 from penguin_tui.results.report import Report, View
-from penguin_tui.spec.requests import Display
+from penguin_tui.spec.display import Display
 
 _NOTEBOOK_WIDTH = 96
 
@@ -45,6 +45,7 @@ class Result:
     report: Report
     shown: Ints | None = None
     """The rows that a filter on the run's own columns picked."""
+    display: Display = field(default_factory=Display)
 
     @property
     def data(self) -> dict[str, Any]:
@@ -132,16 +133,24 @@ class Result:
             files.check_test_file(self.report)
             return model_bytes(self.subset, self.report.one_model())
         if suffix in DOCUMENT_SUFFIXES:
-            return document(self.subset, self.report, suffix)
+            return document(self.subset, self._with_views(REPORTED_VIEWS), suffix)
         return rows_bytes(self._rows(), suffix, tell)
 
     def _view(self, name: str | None) -> View:
+        name = name or ("slices" if self.display.slice else None)
         view = self.report.view(name) if name else self.report.views[0]
         if view is None:
             raise unknown("view", name or "", map(str.lower, self.views))
-        if view.figures is None and self.report.request:
-            from penguin_tui.learn.run import run
+        return self._with_views([view.name]).view(view.name) or view
 
-            again = run(self.subset, self.report.request, Display(views=(view.name,)))
-            return again.view(view.name) or view
-        return view
+    def _with_views(self, names: Sequence[str]) -> Report:
+        """The report with these views computed, if they were not."""
+        report = self.report
+        if not (
+            report.request and any(view.is_pending for view in map(report.view, names) if view)
+        ):
+            return report
+        from penguin_tui.learn.run import run
+
+        display = replace(self.display, views=tuple(names))
+        return report.with_views_of(run(self.subset, report.request, display))

@@ -58,3 +58,14 @@ def sentence(message: str) -> str:
     """An error's message, to stand alone."""
     stop = "" if message.endswith((".", "?", "…")) else "."
     return message[:1].upper() + message[1:] + stop
+
+
+def signed(value: float, digits: int = 3) -> str:
+    return ("+" if value > 0 else "") + number(value, digits)
+
+
+def span(low: float, high: float) -> str:
+    """A range, with as many digits as show its width."""
+    size, width = max(abs(low), abs(high)), high - low
+    digits = 2 + math.ceil(math.log10(size / width)) if 0 < width < math.inf else 3
+    return f"{number(low, max(digits, 3))} to {number(high, max(digits, 3))}"

@@ -29,7 +29,7 @@ from penguin_tui.result import Result
 from penguin_tui.results.report import OnProgress, Progress
 from penguin_tui.spec.commands import Output
 from penguin_tui.spec.options import taken
-from penguin_tui.spec.requests import REQUESTS, Display
+from penguin_tui.spec.requests import REQUESTS
 from penguin_tui.spec.source import Source
 
 _OUTPUTS = {
@@ -70,8 +70,7 @@ def print_result(command: str, source: Source, options: dict[str, Any]) -> None:
     if output.json:
         _print(json.dumps(result.data, indent=2, allow_nan=False) + "\n")
     else:
-        views = taken(Display, options).get("views", ()) if command in REQUESTS else ()
-        _draw(result, views, output)
+        _draw(result, result.display.views if command in REQUESTS else (), output)
 
 
 def _collect_from_here() -> None:
@@ -152,7 +151,7 @@ def _predict(model: str, source: Source, output: Output) -> None:
     _collect_from_here()
     inputs = [stamp_of(source), *files.stamps_of(model)]
     export = output.export and files.destination(output.export, inputs, output.force, *ROW_SUFFIXES)
-    frame, notes = predict_rows(model, source)
+    frame, notes = predict_rows(model, source, output.why)
     for note in notes:
         _tell(note)
     if export:

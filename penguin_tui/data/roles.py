@@ -139,3 +139,12 @@ def _checked_task(table: Table, request: SupervisedRequest, notes: list[str]) ->
         )
         notes.append(f"The values of {target} are taken as {taken}; the task can be {other}.")
     return task
+
+
+def naming_column(table: Table) -> str | None:
+    """The column that says best which row is which."""
+    reasons = {name: column.exclusion_reason for name, column in table.columns.items()}
+    named = (
+        name for reason in ("name", "identifier") for name in reasons if reasons[name] == reason
+    )
+    return next(named, None)

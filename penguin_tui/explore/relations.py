@@ -1,7 +1,7 @@
 """Summaries of columns together: groups, cross-tables, correlations and gaps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from penguin_tui import words
 from penguin_tui.data.classes import MISSING, partition, with_gaps
 from penguin_tui.data.profile import profile
 from penguin_tui.data.subset import Subset
+from penguin_tui.explore.differences import differences, mean_interval, verdict
 from penguin_tui.explore.viewpoint import Viewpoint
 from penguin_tui.results.figures import (
     Axes,
@@ -74,9 +75,36 @@ def statistics_grid(
     by: Sequence[str], groups: Sequence[Group], profiles: Sequence[Profile]
 ) -> Grid:
     """One number's statistics in each group."""
-    cells = [(p.present, p.mean, p.std, p.low, p.median, p.high) for p in profiles]
-    header = ("n", "mean", "sd", "min", "median", "max")
+    cells = [
+        (p.present, p.mean, ends and words.span(*ends), p.std, p.low, p.median, p.high)
+        for p, ends in zip(profiles, map(mean_interval, profiles), strict=True)
+    ]
+    header = ("n", "mean", "95%", "sd", "min", "median", "max")
     return group_grid(by, groups, profiles[0].column.name, header, cells)
+
+
+def compared_groups(
+    by: Sequence[str], groups: Sequence[Group], profiles: Sequence[Profile]
+) -> tuple[Figure, ...]:
+    names = [", ".join(label.name for label in group.key) for group in groups]
+    found = sorted(differences(profiles), key=lambda one: (one.p, -abs(one.difference)))
+    rows = tuple(
+        (
+            f"{names[one.a]} − {names[one.b]}",
+            one.difference,
+            words.span(*one.interval),
+            "real" if one.is_clear else "chance?",
+        )
+        for one in found
+    )
+    clear = frozenset(at for at, one in enumerate(found) if one.is_clear)
+    lead = Prose((verdict(profiles[0].column.name, names, found),), "lead")
+    pairs = Grid("", ("pair", "difference", "95%", ""), rows, strong=clear)
+    return (
+        lead,
+        replace(statistics_grid(by, groups, profiles), title=""),
+        *([pairs] if len(found) > 1 else []),
+    )
 
 
 def groups_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
@@ -89,7 +117,7 @@ def groups_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
         return (Prose(("No column has classes to group by.",)),)
     groups = groups_of(subset, by)
     if measured and viewpoint.column not in by:
-        return (statistics_grid(by, groups, [g.profile(subset, viewpoint.column) for g in groups]),)
+        return compared_groups(by, groups, [g.profile(subset, viewpoint.column) for g in groups])
     names = [name for name in subset.names("number") if name not in by][:_MOST_MEANS]
     cells = [(len(g.positions), *(g.profile(subset, name).mean for name in names)) for g in groups]
     return (group_grid(by, groups, "Means" if names else "", ("rows", *names), cells),)

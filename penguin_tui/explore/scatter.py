@@ -92,3 +92,10 @@ def _standardised(values: Floats) -> Floats:
     centred = values - values.mean(axis=0)
     spread = centred.std(axis=0)
     return centred / np.where(spread > 0, spread, 1)
+
+
+def separation_in(scatter: Scatter) -> float:
+    """How much of its colour the pair on a scatter's axes explains."""
+    return ranked_pairs(
+        {name: scatter.columns[name] for name in (scatter.x, scatter.y)}, scatter.colour
+    )[0][2]

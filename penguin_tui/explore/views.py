@@ -9,7 +9,8 @@ from penguin_tui import words
 from penguin_tui.data.roles import exclusion_notes
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import SettingError, unknown
-from penguin_tui.explore import plots, relations, summary
+from penguin_tui.explore import outliers, plots, relations, summary
+from penguin_tui.explore.differences import differences
 from penguin_tui.explore.viewpoint import Viewpoint
 from penguin_tui.results.figures import Figure, Prose
 from penguin_tui.results.report import View
@@ -42,7 +43,8 @@ SUMMARIES = {
     "Values": Explorer(summary.values_view, "How often each value of the cursor's column occurs."),
     "Groups": Explorer(
         relations.groups_view,
-        "Statistics in each group: of the cursor's column if it is a number, else all the means.",
+        "The cursor's number in each group, with 95% intervals, and which differences are more "
+        "than chance, allowing for how many are compared. On any other column, all the means.",
     ),
     "Cross": Explorer(
         relations.cross_view,
@@ -56,6 +58,12 @@ SUMMARIES = {
     "Gaps": Explorer(
         relations.gaps_view,
         "The columns with gaps. The small chart runs from the first row to the last.",
+        follows_cursor=False,
+    ),
+    "Outliers": Explorer(
+        outliers.outliers_view,
+        "The most unusual rows first: those with a value far from the rest, or with values that "
+        "are usual alone but not together.",
         follows_cursor=False,
     ),
     "Notes": Explorer(
@@ -106,7 +114,7 @@ def _explorer(catalogue: dict[str, Explorer], name: str) -> Explorer:
 def summary_report(subset: Subset, request: SummaryRequest, view: str | None) -> SummaryReport:
     table, by, column = subset.table, request.by, request.column
     figures: tuple[Figure, ...] = (summary.column_grid(subset),)
-    by_group = None
+    by_group = compared = unusual = None
     if by:
         groups = relations.groups_of(subset, by)
         parts = [Subset(table, group.positions) for group in groups]
@@ -120,7 +128,15 @@ def summary_report(subset: Subset, request: SummaryRequest, view: str | None) ->
             for name in subset.names("number")
             if groups and name not in by and column in (None, name)
         ) or (sizes,)
-    if view or (column and not by):
+        if groups and column and column not in by and table.columns[column].kind == "number":
+            profiles = [part.profiles[column] for part in parts]
+            figures, compared = (
+                relations.compared_groups(by, groups, profiles),
+                differences(profiles),
+            )
+    if len(subset) and (view or "").lower() == "outliers":
+        figures = outliers.outlier_figures(subset, unusual := outliers.outliers_in(subset))
+    elif view or (column and not by):
         viewpoint = Viewpoint(subset, column or next(iter(table.columns)), by=by)
         figures = _explorer(SUMMARIES, view or "values").figures(viewpoint)
     notes = exclusion_notes(table)
@@ -131,6 +147,8 @@ def summary_report(subset: Subset, request: SummaryRequest, view: str | None) ->
         total=len(table),
         statistics=_statistics(subset),
         groups=by_group,
+        differences=compared,
+        outliers=unusual,
     )
 
 

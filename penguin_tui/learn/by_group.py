@@ -26,7 +26,8 @@ from penguin_tui.results.figures import (
 )
 from penguin_tui.results.groups import GroupedReport, GroupResult
 from penguin_tui.results.report import OnProgress, Outcomes, Progress, Report, View
-from penguin_tui.spec.requests import Display, Request
+from penguin_tui.spec.display import Display
+from penguin_tui.spec.requests import Request
 
 MOST_GROUPS = 200
 _MOST_IN_DETAIL = 12
@@ -152,7 +153,12 @@ def _details(reports: dict[GroupKey, Report]) -> Iterator[View]:
                 figures += [Prose((f"{group_name(key)}: {report.headline}",)), *own.figures]
         if figures and len(shown) < len(reports):
             figures.append(Prose((f"The first {len(shown)} groups; filter for others.",), "quiet"))
-        yield View("Groups" if name == "Overview" else name, tuple(figures) or None, page.help)
+        yield View(
+            "Groups" if name == "Overview" else name,
+            tuple(figures) or None,
+            page.help,
+            page.question,
+        )
 
 
 def _by_sentence(said: dict[GroupKey, tuple[str, ...]]) -> tuple[str, ...]:

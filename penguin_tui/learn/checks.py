@@ -79,6 +79,10 @@ def _gives_away(values: Ints, y: Targets, ordered: bool) -> bool:
 
 def twinned(plan: Plan) -> Mask | None:
     """The test rows that repeat a training row, unless they are few or chance explains them."""
+    return plan.kept.once("twins", lambda: _twinned(plan))
+
+
+def _twinned(plan: Plan) -> Mask | None:
     data, splits = plan.data, plan.first
     sample = sample_of(len(data), copies.SAMPLE)
     if not copies.has_copies(column[sample] for column in data.columns):

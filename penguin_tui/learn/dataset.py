@@ -12,9 +12,8 @@ from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.learn.features import FEATURES
 from penguin_tui.learn.features.base import Feature, Values
-from penguin_tui.learn.features.categories import MOST_LEVELS, CategoryFeature
+from penguin_tui.learn.features.categories import MOST_LEVELS
 from penguin_tui.learn.features.numbers import NumberFeature
-from penguin_tui.learn.features.texts import TextFeature
 from penguin_tui.learn.goal import Goal, goal_for
 from penguin_tui.learn.keys import keys_for
 from penguin_tui.learn.metrics import Targets
@@ -25,9 +24,7 @@ from penguin_tui.spec.blends import members_in
 from penguin_tui.spec.models import ENSEMBLE, MODELS
 from penguin_tui.spec.requests import (
     Request,
-    SearchRequest,
     SupervisedRequest,
-    TrainRequest,
     WinnerRequest,
 )
 
@@ -58,6 +55,8 @@ class Dataset:
     """An expression that gives the keys in a script."""
     counts: RowCounts
     notes: tuple[str, ...]
+    gapped: int
+    """How many rows have a gap in some feature."""
     goal: Goal
 
     def __len__(self) -> int:
@@ -124,11 +123,15 @@ def rows_for_width(run_rows: RunRows, request: Request, most: int | None) -> int
     return max(int(lowered), min(most, _NEVER_SAMPLED))
 
 
-def prepare_for(run_rows: RunRows, request: SupervisedRequest) -> Dataset:
-    """The rows that the request's model learns from and is scored on."""
+def most_rows_for(run_rows: RunRows, request: SupervisedRequest) -> int | None:
     members = members_in(request.params) if MODELS[request.model] is ENSEMBLE else ()
     limits = (MODELS[name].most_rows for name in (request.model, *(one.model for one in members)))
-    most = rows_for_width(run_rows, request, min(filter(None, limits), default=None))
+    return rows_for_width(run_rows, request, min(filter(None, limits), default=None))
+
+
+def prepare_for(run_rows: RunRows, request: SupervisedRequest) -> Dataset:
+    """The rows that the request's model learns from and is scored on."""
+    most = most_rows_for(run_rows, request)
     if not isinstance(request, WinnerRequest):
         return prepare(run_rows, request, most)
     data = prepare(
@@ -180,8 +183,6 @@ def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -
         return FEATURES[table.columns[name].kind].read(run_rows, name, positions)
 
     features, columns = zip(*map(read, names), strict=True)
-    if filled := int(np.count_nonzero(gaps[positions])):
-        notes.append(_gap_note(filled, features, supervised))
     y, labels = _target(run_rows, supervised, positions) if supervised else (positions * 0, ())
     keys, key_code = keys_for(run_rows, supervised, positions) if supervised else (None, "")
     return Dataset(
@@ -196,21 +197,9 @@ def prepare(run_rows: RunRows, request: Request, most_rows: int | None = None) -
         key_code=key_code,
         counts=counts,
         notes=tuple(notes),
+        gapped=int(np.count_nonzero(gaps[positions])),
         goal=goal_for(supervised, y, labels) if supervised else Goal(),
     )
-
-
-def _gap_note(rows: int, features: tuple[Feature, ...], request: SupervisedRequest | None) -> str:
-    ways = {
-        NumberFeature: "a number gets the median" + (" and a flag" if request else ""),
-        CategoryFeature: "an empty category is a value of its own",
-        TextFeature: "an empty text has no words",
-    }
-    if isinstance(request, TrainRequest | SearchRequest) and MODELS[request.model].style.native:
-        ways[NumberFeature] = f"{request.model} learns where a missing number belongs"
-    gapped = [feature for feature in features if feature.has_gaps]
-    said = "; ".join(way for kind, way in ways.items() if any(isinstance(f, kind) for f in gapped))
-    return f"Gaps in {words.count(rows, 'row')}: {said}."
 
 
 def _is_gap(run_rows: RunRows, name: str) -> Mask:

@@ -18,7 +18,7 @@ from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.features.texts import COUNT, TextFeature
 from penguin_tui.learn.metrics import Targets
 from penguin_tui.results.figures import Floats, Ints
-from penguin_tui.spec.model_entry import InputStyle
+from penguin_tui.spec.model_entry import InputStyle, Model
 
 Inputs = Any
 """Rows as an estimator takes them: an array, or a sparse one if it holds every word of a text."""
@@ -81,6 +81,16 @@ def column_transformer(data: Dataset, style: InputStyle) -> ColumnTransformer:
     if any(block.parts[0].alone for block in blocks):
         transformer.set_params(sparse_threshold=float(style.all_words))
     return transformer
+
+
+def input_owners(data: Dataset, style: InputStyle, fitted: ColumnTransformer) -> Ints:
+    """For each input, the place of its feature, as `Encoder.owners` gives it."""
+    encoder = Encoder(data, style)
+    for block in encoder.blocks:
+        block.transformers.update(
+            getattr(fitted.named_transformers_[block.name], "named_steps", {})
+        )
+    return encoder.owners
 
 
 def code_inputs(fitted: ColumnTransformer) -> Ints:
@@ -166,6 +176,11 @@ class Encoder:
         return np.array([block.owners[place] for block, place, _ in self._owned])
 
     @cached_property
+    def part_names(self) -> list[str]:
+        """For each input, the column of the pipeline's frame that it is made from."""
+        return [block.parts[place].name for block, place, _ in self._owned]
+
+    @cached_property
     def codes(self) -> Ints:
         """The inputs that hold a category's code, which is no amount."""
         if not any(CODES in block.transformers for block in self.blocks):
@@ -199,15 +214,30 @@ def input_count(data: Dataset, style: InputStyle) -> int:
     return sum(part.width(encoding) for _, part in _parts_of(data, encoding))
 
 
-def dataset_notes(data: Dataset) -> tuple[str, ...]:
-    encoding = encoding_for(data, InputStyle())
+def dataset_notes(data: Dataset, model: Model | None = None) -> tuple[str, ...]:
+    notes, encoding = list(data.notes), encoding_for(data, InputStyle())
+    if data.gapped:
+        notes.append(f"Gaps in {words.count(data.gapped, 'row')}: {_ways_with_gaps(data, model)}.")
     crowded = [
         one.name
         for one in data.features
         if isinstance(one, CategoryFeature) and one.is_merged(encoding)
     ]
-    if not crowded:
-        return data.notes
-    kept = encoding.most_levels - 1
-    merged = f"In {words.listing(crowded)}, values beyond the {kept} commonest count as one."
-    return *data.notes, merged
+    if crowded:
+        kept = encoding.most_levels - 1
+        notes.append(
+            f"In {words.listing(crowded)}, values beyond the {kept} commonest count as one."
+        )
+    return tuple(notes)
+
+
+def _ways_with_gaps(data: Dataset, model: Model | None) -> str:
+    ways = {
+        NumberFeature: "a number gets the median" + (" and a flag" if data.target else ""),
+        CategoryFeature: "an empty category is a value of its own",
+        TextFeature: "an empty text has no words",
+    }
+    if model and model.style.native:
+        ways[NumberFeature] = f"{model.name} learns where a missing number belongs"
+    gapped = [feature for feature in data.features if feature.has_gaps]
+    return "; ".join(way for kind, way in ways.items() if any(isinstance(f, kind) for f in gapped))

@@ -22,7 +22,7 @@ from penguin_tui.results.figures import (
     name_of,
 )
 from penguin_tui.results.report import View
-from penguin_tui.spec.requests import Display
+from penguin_tui.spec.display import Display
 
 MOST_POINTS = 20_000
 MOST_MATRIX_LABELS = 30

@@ -107,7 +107,7 @@ def fit_fold(
     encoded = [fold.encoded(part) for part, _ in learner.parts]
     started, goal = time.perf_counter(), fold.data.goal
     parts = tuple(
-        FittedPart(one.encoder, part.fit(one.x_train, fold.y_train, one.codes))
+        FittedPart(one.encoder, part.fit(one.x_train, fold.y_train, one.codes, fold.data.labels))
         for (part, _), one in zip(learner.parts, encoded, strict=True)
     )
     model, chances = (

@@ -1,8 +1,8 @@
 """A fitted model, with its encoder: one estimator, or an ensemble's several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -16,6 +16,15 @@ from penguin_tui.learn.splitters import Split
 from penguin_tui.results.figures import Floats, Ints, Mask
 
 EncodedRows = dict[Encoder, Inputs]
+
+
+class HasOwners(Protocol):
+    @property
+    def owners(self) -> Ints:
+        """For each input, the place of its feature."""
+
+
+Keyed = TypeVar("Keyed", bound=HasOwners)
 
 
 class FittedPart(NamedTuple):
@@ -70,21 +79,26 @@ class FittedModel:
 
 
 def mixed(
-    own: EncodedRows, at: Ints, other: EncodedRows, other_at: Ints, swapped: Mask
-) -> EncodedRows:
+    own: Mapping[Keyed, Inputs],
+    at: Ints,
+    other: Mapping[Keyed, Inputs],
+    other_at: Ints,
+    swapped: Mask,
+    owners: Callable[[Keyed], Ints] = lambda key: key.owners,
+) -> dict[Keyed, Inputs]:
     """Rows `at` of some, with the features marked in `swapped` from rows `other_at` of others.
 
     `swapped` has a column for each feature, and a line for each row or one for them all. Each
     feature is encoded alone, so nothing has to be encoded again.
     """
-    swapped = np.broadcast_to(swapped, (len(at), swapped.shape[-1]))
 
-    def mix(first: Inputs, second: Inputs, owners: Ints) -> Inputs:
+    def mix(first: Inputs, second: Inputs, features: Ints) -> Inputs:
         if not sparse.issparse(first):
-            return np.where(swapped[:, owners], second, first)
+            return np.where(swapped[..., features], second, first)
+        by_row = np.broadcast_to(swapped, (len(at), swapped.shape[-1]))
         for x, kept in ((first, False), (second, True)):
             lines = np.repeat(np.arange(len(at)), np.diff(x.indptr))
-            x.data *= swapped[lines, owners[x.indices]] == kept
+            x.data = np.where(by_row[lines, features[x.indices]] == kept, x.data, 0)
         return first + second
 
-    return {one: mix(x[at], other[one][other_at], one.owners) for one, x in own.items()}
+    return {key: mix(x[at], other[key][other_at], owners(key)) for key, x in own.items()}

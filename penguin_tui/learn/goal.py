@@ -24,7 +24,7 @@ from penguin_tui.results.scores import (
     ROC_AUC,
     Metric,
 )
-from penguin_tui.spec.parsing import parse_costs
+from penguin_tui.spec.parsing import parse_class_weights, parse_costs
 from penguin_tui.spec.requests import METRIC_TASKS, SupervisedRequest
 
 _BY_CLASS: dict[Metric, Callable[[Any, Any], influence.Influenced]] = {
@@ -131,16 +131,12 @@ def goal_for(request: SupervisedRequest, y: Targets, labels: tuple[Label, ...]) 
     costs, threshold = parse_costs(request.cost) if request.cost else None, request.threshold
     if costs and threshold is None:
         # An alarm pays where miss × chance ≥ alarm × (1 - chance). Class weights tilt the chances.
-        weights = class_weights(dict(request.params).get("class_weight"), counts)
+        setting = dict(request.params).get("class_weight")
+        usual = 1 / counts if str(setting).startswith("balanced") else [1, 1]
+        weights = parse_class_weights(setting, (one.name for one in labels)) or usual
         miss, alarm = costs[0] / weights[positive], costs[1] / weights[1 - positive]
         threshold = float(alarm / (miss + alarm))
     return Goal(metric, 2, positive, threshold, costs)
-
-
-def class_weights(setting: object, counts: Any) -> Floats:
-    if isinstance(setting, tuple) and len(setting) == len(counts):
-        return np.array(setting, dtype=float)
-    return 1 / counts if setting in ("balanced", "balanced_subsample") else np.ones(len(counts))
 
 
 def class_named(name: str, labels: tuple[Label, ...]) -> int:

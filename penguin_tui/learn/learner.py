@@ -3,7 +3,7 @@
 import importlib
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -19,15 +19,17 @@ from penguin_tui.learn.encode import Inputs
 from penguin_tui.learn.metrics import Answers, Targets
 from penguin_tui.learn.precision import target_needs_scaling
 from penguin_tui.learn.sklearn_hooks import validate_params
-from penguin_tui.results.figures import Floats, Ints
+from penguin_tui.results.figures import Floats, Ints, Label
 from penguin_tui.results.scores import LOG_LOSS, METRICS
 from penguin_tui.spec.adapting import AUTO
 from penguin_tui.spec.blends import USUAL_MEMBERS, members_in
 from penguin_tui.spec.model_entry import Model
 from penguin_tui.spec.models import BASELINE, ENSEMBLE, MODELS
+from penguin_tui.spec.parsing import are_typed_weights, parse_class_weights
 from penguin_tui.spec.requests import SupervisedRequest
 
 Estimator = Any
+Labels = tuple[Label, ...]
 _ROWS_WORTH_THREADS = 10_000
 _CALIBRATION_FOLDS = 3
 _PLAIN_CAUSES = {
@@ -55,13 +57,15 @@ class Learner:
     def parts(self) -> tuple[tuple["Learner", int], ...]:
         return self.members or ((self, 1),)
 
-    def build(self, x: Inputs, y: Targets, codes: Ints | None = None) -> Estimator:
+    def build(
+        self, x: Inputs, y: Targets, codes: Ints | None = None, labels: Labels = ()
+    ) -> Estimator:
         """An unfitted estimator for these training rows. `codes` are the categories' inputs."""
         params = self.model.adapted(self.params, x, y)
         if codes is not None and len(codes):
             params = params | {"categorical_features": codes.tolist()}
-        if isinstance(weights := params.get("class_weight"), tuple):
-            params = params | {"class_weight": _by_class(weights, y)}
+        if weights := parse_class_weights(params.get("class_weight"), (one.name for one in labels)):
+            params = params | {"class_weight": {int(code): weights[code] for code in np.unique(y)}}
         estimator = self.make(**params)
         if self.calibrates:
             return CalibratedClassifierCV(estimator, cv=_CALIBRATION_FOLDS, ensemble=False)
@@ -76,8 +80,10 @@ class Learner:
             )
         return estimator
 
-    def fit(self, x: Inputs, y: Targets, codes: Ints | None = None) -> Estimator:
-        estimator = self.build(x, y, codes)
+    def fit(
+        self, x: Inputs, y: Targets, codes: Ints | None = None, labels: Labels = ()
+    ) -> Estimator:
+        estimator = self.build(x, y, codes, labels)
         with self.explained():
             if self.model.takes_float32:
                 return estimator.fit(x.astype(np.float32), y, check_input=False)
@@ -88,7 +94,8 @@ class Learner:
 
     def answers(self, estimator: Estimator, x: Inputs, classes: int = 0) -> Answers:
         """With a number of `classes`, they also say how likely each of them is."""
-        with self.explained():
+        is_large = x.shape[0] >= _ROWS_WORTH_THREADS and self.model.flexible
+        with self.explained(), spare_cores() if is_large else nullcontext():
             if classes and (chances := probabilities_of(estimator, x, classes)) is not None:
                 return Answers(chances.argmax(axis=1), chances)
             if self.model.takes_float32:
@@ -107,15 +114,6 @@ class Learner:
             yield
         except (ValueError, TypeError, ArithmeticError, LookupError, NotImplementedError) as error:
             raise FitError(self.model.name, _gist(error)) from error
-
-
-def _by_class(weights: tuple[float, ...], y: Targets) -> dict[int, float]:
-    """Typed weights come in the order of the classes."""
-    if len(weights) != y.max() + 1 or min(weights) <= 0:
-        raise SettingError(
-            f"give a weight above 0 for each of the {y.max() + 1} classes, in their sorted order"
-        )
-    return {int(code): weights[code] for code in np.unique(y)}
 
 
 class Core(NamedTuple):
@@ -162,7 +160,7 @@ def learner_for(request: SupervisedRequest) -> Learner:
     ours = {
         one.name for one in model.settings if AUTO in one.steps and params.get(one.name) == AUTO
     }
-    ours |= {"class_weight"} if isinstance(params.get("class_weight"), tuple) else set()
+    ours |= {"class_weight"} if are_typed_weights(params.get("class_weight")) else set()
     plain = make(**{name: value for name, value in params.items() if name not in ours})
     try:
         validate_params(plain)  # once here, so that no fit has to

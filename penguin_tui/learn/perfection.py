@@ -23,7 +23,7 @@ _MOST_NAMED, _MOST_OF_IT = 4, 0.9
 def leaks(plan: Plan, learner: Learner, score: float, baseline: float) -> Iterator[str]:
     """Features that give the target away; or else, those behind a nearly perfect score."""
     data, room = plan.data, 1 - max(baseline, 0)
-    found = list(giveaways(data))
+    found = plan.kept.once("giveaways", lambda: list(giveaways(data)))
     yield from found
     if found or 1 - score > _NEARLY_PERFECT * room or room * len(plan.tested) < _FEWEST_ERRORS:
         return

@@ -1,8 +1,10 @@
 """The rows that a run may draw on: those that pass the filters, in the table and a test file."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -36,6 +38,12 @@ class RunRows:
     test: Subset | None = None
     """The test file after the same steps."""
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def identity(self) -> object:
+        """It is the same for the same rows of one table, with the same account of the others."""
+        is_whole = len(self.positions) == len(self.table)
+        return self.total, is_whole or hashlib.sha1(self.positions.tobytes()).digest()
 
     def part(self, positions: Ints, share: float = 1.0) -> Self:
         """The rows of one group."""

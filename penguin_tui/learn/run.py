@@ -14,7 +14,8 @@ from penguin_tui.learn.rows import rows_for
 from penguin_tui.learn.ties.choice import split_called_for
 from penguin_tui.learn.ties.row_numbers import telling_row_numbers
 from penguin_tui.results.report import OnProgress, Progress, Report
-from penguin_tui.spec.requests import Display, Request, SupervisedRequest
+from penguin_tui.spec.display import Display
+from penguin_tui.spec.requests import Request, SupervisedRequest
 
 
 def run(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -13,6 +13,8 @@ from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.learn import stats
 from penguin_tui.learn.dataset import Dataset, digest
+from penguin_tui.learn.goal import Goal
+from penguin_tui.learn.memory import Memo
 from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.splitters import Folds, Holdout, InTime, Split, Splitter, TestFile
 from penguin_tui.learn.stats import Units
@@ -37,6 +39,19 @@ class Plan:
     seeds: range
     given: tuple[Split, ...] = ()
     """Splits that take the place of the splitter's."""
+    kept: Memo = field(default_factory=Memo, init=False, repr=False)
+    """Whatever has been worked out from these rows and splits alone."""
+
+    def settled(self) -> Self:
+        """Itself, with its splits worked out, for the twins of `with_goal` to share."""
+        _ = self.test_set, self.units
+        return self
+
+    def with_goal(self, goal: Goal) -> Self:
+        """The same splits, and all that is known of them, for rows that are judged otherwise."""
+        twin = replace(self, data=replace(self.data, goal=goal))
+        vars(twin).update({name: value for name, value in vars(self).items() if name != "data"})
+        return twin
 
     @cached_property
     def first(self) -> list[Split]:
@@ -82,7 +97,7 @@ class Plan:
             units = np.arange(len(losses))  # each row also trains, so its error counts twice
         return stats.interval(metric or self.data.metric, score, self.actual, losses, units)
 
-    @property
+    @cached_property
     def test_set(self) -> str:
         """A digest that runs share when they were scored on the same rows."""
         fits, data = len(self.first) * len(self.seeds), self.data

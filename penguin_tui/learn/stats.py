@@ -8,7 +8,7 @@ import math
 import numpy as np
 import pandas as pd
 from scipy.optimize import minimize_scalar
-from scipy.special import fdtrc, log_softmax, stdtrit
+from scipy.special import fdtrc, log_softmax, stdtr, stdtrit
 
 from penguin_tui.learn import metrics
 from penguin_tui.learn.metrics import Targets
@@ -55,13 +55,23 @@ def is_worse(losses: Floats, than: Floats, units: Units) -> bool:
     return bool(gaps.mean() > critical(units) * standard_error(gaps, units))
 
 
+def chance_of_gap(values: Floats, some: Ints, others: Ints, units: Units) -> float:
+    """How often luck alone would put the means of two sets of rows so far apart."""
+    pulls = np.zeros(len(values))
+    for rows, sign in ((some, 1), (others, -1)):
+        pulls[rows] = sign * (values[rows] - values[rows].mean()) * len(values) / len(rows)
+    gap, error = abs(values[some].mean() - values[others].mean()), standard_error(pulls, units)
+    free = min(len(some), len(others)) if units is None else len(np.unique(units))
+    return float(2 * stdtr(max(free - 1, 1), -gap / error)) if error else float(not gap)
+
+
 def interval(metric: Metric, value: float, y: Targets, errors: Floats, units: Units) -> Interval:
     """A 95% interval around a score that rests on these rows, which have these losses."""
     z = critical(units)
     if units is not None:  # a few units seldom include a truly bad one
         z *= 1 + _FEW_UNITS / math.sqrt(len(np.unique(units)))
     if metric == ACCURACY:
-        return wilson(value, _effective_rows(errors, units), z)
+        return wilson(value, effective_rows(errors, units), z)
     if metrics.is_classes(y) and not metric.is_loss:
         return wilson(value, _rows_like_a_share(value, y, errors, units), z)
     spreads = (y - y.mean()) ** 2
@@ -96,7 +106,7 @@ def _rows_like_a_share(value: float, y: Targets, errors: Floats, units: Units) -
     return max(min(rows, _ROWS_FOR_A_RARE_ONE * rarest * len(counts[counts > 0])), 1)
 
 
-def _effective_rows(errors: Floats, units: Units) -> float:
+def effective_rows(errors: Floats, units: Units) -> float:
     """How many independent rows would tell as much of the share of mistakes."""
     error = 0.0 if units is None else standard_error(errors, units)
     return min(len(errors), errors.var() / error**2) if error > 1e-12 else len(errors)

@@ -48,6 +48,7 @@ class ClusterReport(Report):
     suggested_k: int
     structure: bool
     """Whether the rows cluster more than rows with no clusters do."""
+    descriptions: list[str]
     against: Agreement | None
 
     @property
@@ -107,5 +108,6 @@ class ClusterReport(Report):
             "elbow": [point._asdict() for point in self.elbow],
             "suggested_k": self.suggested_k,
             "structure": self.structure,
+            "descriptions": self.descriptions,
             "against": self.against and asdict(self.against),
         }

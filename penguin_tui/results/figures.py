@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from penguin_tui import words
 from penguin_tui.spec.requests import Request
 
 Floats = NDArray[np.floating[Any]]
@@ -50,6 +51,8 @@ class Rows:
     parts: Ints | None = None
     """Shared by all links of a figure, so that none costs anything until it is opened."""
     part: int = 0
+    where: str = ""
+    """A filter that selects such rows, where there is one."""
 
     def select(self) -> Ints:
         return self.positions if self.parts is None else self.positions[self.parts == self.part]
@@ -80,6 +83,8 @@ class Spark:
 
     counts: tuple[float, ...]
     top: float | None = None
+    cut: float | None = None
+    """The share of its width at which a rule crosses it."""
 
 
 Cell = str | int | float | Label | Bar | Spark | None
@@ -88,7 +93,7 @@ Cell = str | int | float | Label | Bar | Spark | None
 @dataclass(frozen=True)
 class Prose:
     sentences: tuple[str, ...]
-    tone: Literal["plain", "quiet", "warning"] = "plain"
+    tone: Literal["plain", "lead", "quiet", "warning"] = "plain"
 
 
 @dataclass(frozen=True, eq=False)
@@ -179,7 +184,7 @@ class Series:
     name: str
     x: Floats
     y: Floats
-    style: Literal["line", "points", "both", "steps", "guide"] = "both"
+    style: Literal["line", "points", "both", "steps", "guide", "marker"] = "both"
 
 
 @dataclass(frozen=True, eq=False)
@@ -223,7 +228,50 @@ class Strips:
     dates: bool = False
 
 
-Plot = Scatter | Facets | PairPlot | Curves | Histogram | Strips
+@dataclass(frozen=True, eq=False)
+class Effect:
+    """The mean answer at each of some values of a feature."""
+
+    feature: str
+    values: tuple[str | float, ...]
+    """They are as JSON has them."""
+    names: tuple[str, ...]
+    """The values as they are shown."""
+    amounts: Floats | None
+    """The values on their axis. Categories have none."""
+    answers: Floats
+    """A line for each value, and a column for each class that is shown, or one for a number."""
+    strength: float
+    """The standard deviation of the answer over the rows, as this feature alone moves it."""
+    link: Link = None
+
+    @property
+    def shape(self) -> str:
+        """An arrow for a number that moves the answer one way, and an arch or a cup for a turn."""
+        if self.amounts is None or self.answers.shape[1] > 1 or not (span := np.ptp(self.answers)):
+            return ""
+        line = self.answers[:, 0]
+        if min(line.max() - line[0], line.max() - line[-1]) > span / 4:
+            return "∩"
+        if min(line[0] - line.min(), line[-1] - line.min()) > span / 4:
+            return "∪"
+        return "↑" if line[-1] > line[0] else "↓"
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """Small curves and bars on one scale."""
+
+    title: str
+    panels: tuple[Effect, ...]
+    labels: tuple[Label, ...]
+    """The classes of the panels' columns. A number has none."""
+
+    def text(self, answer: float) -> str:
+        return f"{answer:.0%}" if self.labels else words.number(answer, 3)
+
+
+Plot = Effects | Scatter | Facets | PairPlot | Curves | Histogram | Strips
 Figure = Prose | Grid | Matrix | Plot
 
 

@@ -2,13 +2,21 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from penguin_tui.errors import SettingError
 from penguin_tui.results.figures import Cell, Classes, Figure, Floats, Ints
 from penguin_tui.results.ties import Tie
 from penguin_tui.spec.requests import Request
+
+QUESTIONS = {
+    "Score": "How good is it?",
+    "Why": "What drives it?",
+    "Fails": "Where does it fail?",
+    "Trust": "Can I trust it?",
+    "Better": "Could it be better?",
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,14 @@ class View:
     """It is None for a costly view that was not asked for."""
     help: str = ""
     """A sentence or two on how to read the view."""
+    question: str = ""
+    """Which of `QUESTIONS` it answers, if its report has so many views as to need them."""
+    is_whole: bool = True
+    """It is False where costly parts were left out, which asking for the view fills in."""
+
+    @property
+    def is_pending(self) -> bool:
+        return self.figures is None or not self.is_whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +86,10 @@ class Report(ABC):
     def to_json(self) -> dict[str, Any]:
         """What `--json` prints, less the headline, the checks and the notes."""
 
+    def brief(self) -> tuple[str, ...]:
+        """As much of the headline as must stand above every view."""
+        return self.sentences()
+
     @property
     def headline(self) -> str:
         return " ".join(self.sentences())
@@ -91,6 +111,11 @@ class Report(ABC):
     def group_cells(self) -> dict[str, Cell]:
         """The result's line among the groups of `--by`, by column."""
         return {}
+
+    def with_views_of(self, other: "Report") -> Self:
+        """The same, with its pending views taken from another report on the same run."""
+        views = ((other.view(one.name) or one) if one.is_pending else one for one in self.views)
+        return replace(self, views=tuple(views))
 
     def view(self, name: str) -> View | None:
         return next((view for view in self.views if view.name.lower() == name.lower()), None)

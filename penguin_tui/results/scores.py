@@ -52,7 +52,7 @@ class Metric:
     def range_text(self, low: float, high: float) -> str:
         """A range such as `89 to 98`, with one more decimal where that shows its width."""
         if self.is_loss:
-            return f"{words.number(low, 3)} to {words.number(high, 3)}"
+            return words.span(low, high)
         if low < _HOPELESS:
             return f"up to {high:z.2f}"
         scale, digits = (100, 0) if self.is_share else (1, 2)

@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from penguin_tui import words
 from penguin_tui.results.report import Report
+from penguin_tui.results.scores import Interval
 from penguin_tui.results.values import cell_text
 from penguin_tui.spec.columns import Column
 
@@ -51,6 +52,26 @@ class Statistics:
         return {"rows": self.rows, "columns": [profile.to_json() for profile in self.columns]}
 
 
+class Difference(NamedTuple):
+    """One group's mean less another's. They are given by their places."""
+
+    a: int
+    b: int
+    difference: float
+    interval: Interval
+    p: float
+    """It allows for the number of comparisons."""
+
+    @property
+    def is_clear(self) -> bool:
+        return self.p < 0.05
+
+
+class Outlier(NamedTuple):
+    position: int
+    reason: str
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SummaryReport(Report):
     name: str
@@ -58,6 +79,8 @@ class SummaryReport(Report):
     statistics: Statistics
     groups: list[tuple[list[Any], Statistics]] | None
     """Each group's key and statistics."""
+    differences: list[Difference] | None = None
+    outliers: list[Outlier] | None = None
 
     def sentences(self) -> tuple[str, ...]:
         rows, shown = words.count(self.total, "row"), self.statistics
@@ -68,6 +91,14 @@ class SummaryReport(Report):
         found = self.statistics.to_json()
         if self.groups is not None:
             found["groups"] = [{"key": key} | each.to_json() for key, each in self.groups]
+        if self.groups is not None and self.differences is not None:
+            keys = [key[0] if len(key) == 1 else key for key, _ in self.groups]
+            found["differences"] = [
+                one._asdict() | {"a": keys[one.a], "b": keys[one.b], "beyond_chance": one.is_clear}
+                for one in self.differences
+            ]
+        if self.outliers is not None:
+            found["outliers"] = [{"row": at + 1, "reason": reason} for at, reason in self.outliers]
         return found
 
 

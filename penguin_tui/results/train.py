@@ -1,14 +1,24 @@
 """The result of training one model."""
 
-from dataclasses import asdict, dataclass
+import math
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from penguin_tui import words
-from penguin_tui.results.figures import Cell, Floats, Ints
+from penguin_tui.results.figures import Cell, Effect, Effects, Floats, Ints
 from penguin_tui.results.report import Report, Score
-from penguin_tui.results.scores import MAE, ROC_AUC, Interval, Metric, RowCounts, Validation
+from penguin_tui.results.scores import (
+    ACCURACY,
+    MAE,
+    ROC_AUC,
+    Interval,
+    Metric,
+    RowCounts,
+    Validation,
+)
 from penguin_tui.spec.requests import TrainRequest
 
 _SAME_SCORE = 0.005
@@ -31,6 +41,11 @@ class ClassCounts:
     baseline_answer: str | None
     """It is None where the commonest class differs from fold to fold."""
     baseline_right: int
+    names: list[str]
+    threshold: float | None = None
+    """With none, the answer is the likeliest class."""
+    costs: tuple[float, float] | None = None
+    """What the model's mistakes cost in all, and the baseline's."""
 
     @property
     def right(self) -> int:
@@ -42,6 +57,18 @@ def precision_recall(confusion: Ints) -> tuple[Floats, Floats]:
     with np.errstate(invalid="ignore"):
         right = np.diag(confusion)
         return right / confusion.sum(axis=0), right / confusion.sum(axis=1)
+
+
+@dataclass(frozen=True)
+class SliceScore:
+    """The held-out score of the rows that a filter selects."""
+
+    where: str
+    rows: int
+    score: float
+    interval: Interval
+    recall: float | None = None
+    recall_interval: Interval | None = None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,6 +88,10 @@ class TrainReport(Report):
     classes: ClassCounts | None
     test_set: str
     test_file_digest: str
+    slices: list[SliceScore] | None = None
+    effects: Effects | None = None
+    nearby: dict[float, "TrainReport"] = field(default_factory=dict)
+    """The first views at other thresholds, for a screen to show until it has the whole."""
 
     def sentences(self) -> tuple[str, ...]:
         test, train, baseline = map(self.metric.text, self.scores)
@@ -70,26 +101,54 @@ class TrainReport(Report):
             test += f" over {self.validation}"
         if classes is None:
             rows = f" on {words.count(self.tested, 'row')}" if single else ""
-            lead = f"{test}{rows}, off by {words.number(self.measures[MAE], 3)} on average."
-            return lead, f"The mean gets {baseline}.", f"Train {train}."
+            off = (
+                ""
+                if self.metric == MAE
+                else f", off by {words.number(self.measures[MAE], 3)} on average"
+            )
+            return f"{test}{rows}{off}.", f"The mean gets {baseline}.", f"Train {train}."
         count, pooled = f"{classes.right:,} of {self.tested:,}", classes.right / self.tested
-        if self.validation.rounds > 1:
+        if self.metric != ACCURACY:
+            lead = f"{test}; {count} right."
+        elif self.validation.rounds > 1:
             lead = f"{test}; the first gets {count}."
         elif abs(pooled - self.scores.test) > _SAME_SCORE:  # the folds are tiny
             lead = f"{count} right, {self.metric.text(pooled)}; the mean is {test}."
         else:
             lead = f"{count} right, {test}."
-        if single:
+        if single and self.metric == ACCURACY:
             baseline = f"{classes.baseline_right:,}, {baseline}"
         answer = classes.baseline_answer
-        guess = "The baseline" if answer is None else f'Always "{answer}"'
-        return lead, f"{guess} gets {baseline}.", f"Train {train}."
+        guess = (
+            "The baseline" if answer is None or self.metric.needs_chances else f'Always "{answer}"'
+        )
+        return lead, f"{guess} gets {baseline}.", f"Train {train}.", *self._on_the_positive()
+
+    def brief(self) -> tuple[str, ...]:
+        return self.sentences()[0], *self._on_the_positive()
+
+    def _on_the_positive(self) -> Iterator[str]:
+        if not (classes := self.classes) or (at := classes.positive) is None:
+            return
+        precision, recall = (
+            "none" if math.isnan(one[at]) else f"{one[at]:.0%}"
+            for one in precision_recall(classes.confusion)
+        )
+        auc = self.measures.get(ROC_AUC, math.nan)
+        area = "" if self.metric == ROC_AUC or math.isnan(auc) else f", AUC {auc:.2f}"
+        cut = "" if classes.threshold is None else f" from {classes.threshold:.2g} up"
+        yield f'"{classes.names[at]}"{cut}: recall {recall}, precision {precision}{area}.'
+        if classes.costs:
+            own, guessed = map(words.number, classes.costs)
+            yield f"Mistakes cost {own} (baseline {guessed})."
 
     @property
     def score(self) -> Score:
         text = self.metric.text(self.scores.test)
-        if self.classes and self.validation.is_single:
+        if self.metric == ACCURACY and self.classes and self.validation.is_single:
             text = f"{self.classes.right:,} of {self.tested:,}"
+        if self.classes and self.classes.costs:
+            text += f", cost {words.number(self.classes.costs[0])}"
         return Score(self.metric.name, self.scores.test, text, self.test_set, self.test_file_digest)
 
     def group_cells(self) -> dict[str, Cell]:
@@ -127,6 +186,22 @@ class TrainReport(Report):
             found["labels"] = self.classes.labels
             if self.classes.positive is not None:
                 found["positive"] = self.classes.labels[self.classes.positive]
+                found["threshold"] = 0.5 if (cut := self.classes.threshold) is None else cut
+            if self.classes.costs:
+                found["score"]["cost"], found["score"]["baseline_cost"] = self.classes.costs
             found["confusion"] = self.classes.confusion.tolist()
             found["precision"], found["recall"] = precision.tolist(), recall.tolist()
+        if self.slices is not None:
+            found["slices"] = [
+                {name: value for name, value in asdict(one).items() if value is not None}
+                for one in self.slices
+            ]
+        if self.effects:
+            found["effects"] = [_effect_json(one) for one in self.effects.panels]
         return found
+
+
+def _effect_json(effect: Effect) -> dict[str, Any]:
+    """Of three classes or more, each value has a list of their probabilities."""
+    answers = effect.answers[:, 0] if effect.answers.shape[1] == 1 else effect.answers
+    return {"feature": effect.feature, "values": list(effect.values), "effect": answers.tolist()}

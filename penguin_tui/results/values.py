@@ -32,3 +32,8 @@ def _clock_text(length: pd.Timedelta) -> str:
     minutes, seconds = divmod(abs(length.total_seconds()), 60)
     clock = f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:09.6f}".rstrip("0").rstrip(".")
     return f"-{clock}" if length.days < 0 else clock
+
+
+def amount_text(amount: float, kind: str) -> str:
+    """A value of `Table.amounts`, as a filter would spell it."""
+    return {"date": date_text, "time": time_text}.get(kind, words.exact)(float(amount))

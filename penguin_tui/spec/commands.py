@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from penguin_tui.spec.display import Display
 from penguin_tui.spec.options import GROUPS, MACHINES, OUTPUT, Option, declared
 from penguin_tui.spec.parsing import number
-from penguin_tui.spec.requests import REQUESTS, Display
+from penguin_tui.spec.requests import REQUESTS
 from penguin_tui.spec.source import Source
 from penguin_tui.spec.table_options import PlotRequest, StepOptions, SummaryRequest
 
@@ -34,6 +35,9 @@ class Output:
         OUTPUT, "--export", "write the rows, with any predictions or clusters",
         "OUT.csv|OUT.parquet", only=("summary", "train", "cluster", "predict"),
     )] = None
+    why: Annotated[bool, Option(
+        OUTPUT, "--why", "add the features that moved each row's answer most", only=("predict",)
+    )] = False
     force: Annotated[bool, Option(
         OUTPUT, "--force", "overwrite files that exist", only=(*_PRINTED, "predict")
     )] = False

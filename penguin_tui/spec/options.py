@@ -84,7 +84,7 @@ class Option:
         if not self.repeats:
             return str(value) if self.metavar and self.parse is str else value
         if isinstance(value, Mapping):  # of derived columns, each as its name and its expression
-            pairs = value.items()
+            pairs = [(a, repr(b) if isinstance(b, dict) else b) for a, b in value.items()]
             return tuple(f"`{a}` = {b}" for a, b in pairs) if self.parse is str else tuple(pairs)
         items = [value] if isinstance(value, str) else value
         if self.metavar == "NAMES":

@@ -3,8 +3,10 @@
 import ast
 import math
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
+from penguin_tui import words
 from penguin_tui.errors import SettingError
 from penguin_tui.spec.columns import KindChoice, kind_named
 from penguin_tui.spec.model_entry import Value
@@ -75,3 +77,30 @@ def parse_costs(text: str) -> tuple[float, float]:
         if 0 < miss < math.inf and 0 < alarm < math.inf:
             return miss, alarm
     raise SettingError(f"write the costs as MISS:ALARM, both above 0, as in 5:1, not '{text}'")
+
+
+def are_typed_weights(setting: Value) -> bool:
+    return isinstance(setting, tuple) or ":" in str(setting)
+
+
+def parse_class_weights(typed: Value, names: Iterable[str]) -> list[float] | None:
+    """Weights in the classes' order, from `1:5` or from `yes:5,no:1`. None if it is a mere word."""
+    if not are_typed_weights(typed):
+        return None
+    typed, classes = (
+        ":".join(map(str, typed)) if isinstance(typed, tuple) else str(typed),
+        list(names),
+    )
+    with suppress(ValueError):
+        if re.fullmatch(r"[\d.:\se+-]+", typed):
+            weights = list(map(float, typed.split(":")))
+        else:
+            pairs = (part.rpartition(":") for part in typed.strip("{} ").split(","))
+            named = {name.strip("'\" "): float(weight) for name, _, weight in pairs}
+            weights = [named.get(name, 1.0) for name in classes if set(named) <= set(classes)]
+        if len(weights) == len(classes) and all(0 < weight < math.inf for weight in weights):
+            return weights
+    raise SettingError(
+        f"give a weight above 0 for each of {words.listing(classes)}, "
+        f"as in {':'.join(['1'] * min(len(classes) - 1, 4))}:5, not '{typed}'"
+    )

@@ -10,7 +10,6 @@ from penguin_tui.spec.model_entry import TASKS, Params, Setting, Task, Value
 from penguin_tui.spec.models import ENSEMBLE, MODELS, model_named
 from penguin_tui.spec.options import (
     METHODS,
-    OUTPUT,
     QUESTION,
     VALIDATION,
     Control,
@@ -32,6 +31,8 @@ from penguin_tui.spec.validation_options import ValidationOptions
 
 WayWithGaps = Literal["fill", "drop"]
 MOST_CLUSTERS = 100
+THRESHOLDS = (0.005, 0.01, 0.02, 0.03, *(step / 20 for step in range(1, 20)), 0.97, 0.99)
+"""The thresholds that a key steps through."""
 METRIC_TASKS: dict[str, Task] = {
     **dict.fromkeys(
         ("accuracy", "balanced_accuracy", "auc", "average_precision", "f1", "log_loss"),
@@ -181,6 +182,11 @@ class SupervisedRequest(ValidationOptions, Request):
         tested_on_file = self.test_file and isinstance(self, TrainRequest)
         return bool(self.has_groups or self.time or tested_on_file)
 
+    @property
+    def undecided(self) -> Self:
+        """The same, less the options that only say how probabilities become answers."""
+        return replace(self, positive=None, threshold=None, cost=None)
+
     def value_of(self, setting: Setting) -> Value:
         return dict(self.params).get(setting.name, setting.default)
 
@@ -287,24 +293,11 @@ class CompareRequest(SupervisedRequest):
             raise SettingError("the time budget must be more than 0 seconds")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Display:
-    """What to show of a result. None of it changes a model."""
-
-    views: Annotated[tuple[str, ...], Option(
-        OUTPUT, "--view", "print this view of the result; for models, also 'all'", "NAMES",
-        repeats=True,
-    )] = ()
-    axes: Annotated[tuple[str, ...], Option(
-        OUTPUT, "--axes", "two numbers for the regions view", "COLS", repeats=True, only=("train",)
-    )] = ()
-    # fmt: on
-
-    def wants(self, view: str) -> bool:
-        return bool({view.lower(), "all"} & {name.lower() for name in self.views})
 
 
 
+
+# fmt: on
 
 REQUESTS: dict[str, type[Request]] = {
     each.action: each for each in (TrainRequest, ClusterRequest, SearchRequest, CompareRequest)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from penguin_tui import words
 from penguin_tui.jobs.runner import Job, Runner
 from penguin_tui.results.report import Progress, Report, View
-from penguin_tui.spec.requests import Display, Request
+from penguin_tui.spec.display import Display
+from penguin_tui.spec.requests import Request
 from penguin_tui.tui.kit.overlay import Overlay
 from penguin_tui.tui.panes.results import ResultsPane
 from penguin_tui.tui.state.workspace import Answer, Question, Workspace

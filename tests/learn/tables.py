@@ -10,7 +10,7 @@ from penguin_tui.data.steps import Filter
 from penguin_tui.data.subset import Subset
 from penguin_tui.learn.rows import rows_for
 from penguin_tui.learn.run import run
-from penguin_tui.spec.requests import Display
+from penguin_tui.spec.display import Display
 from penguin_tui.spec.settings import Settings
 
 

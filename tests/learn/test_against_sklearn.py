@@ -21,7 +21,7 @@ from sklearn.preprocessing import (
 
 from penguin_tui.data.read import from_frame
 from penguin_tui.data.subset import Subset
-from penguin_tui.learn.saved.predictor import predictor_for
+from penguin_tui.learn.saved.making import predictor_for
 from penguin_tui.results.figures import Grid
 from penguin_tui.spec.models import MODELS
 from tests.learn.tables import figure, mixed, run_on

@@ -5,6 +5,7 @@ from sklearn.metrics import adjusted_rand_score, r2_score
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from penguin_tui.export.script.code import Code
+from penguin_tui.export.script.goals import is_plain, scoring_lines, threshold_lines
 from penguin_tui.export.script.rows import sample_code, usable_lines
 from penguin_tui.learn import metrics
 from penguin_tui.learn.cluster.clusters import find_clusters
@@ -20,6 +21,7 @@ from penguin_tui.learn.saved.pipelines import voting_of
 from penguin_tui.learn.splits import Plan, plan_for
 from penguin_tui.learn.splitters import Split
 from penguin_tui.spec.model_entry import InputStyle
+from penguin_tui.spec.parsing import are_typed_weights
 from penguin_tui.spec.requests import ClusterRequest, SupervisedRequest
 
 
@@ -37,19 +39,25 @@ def training_lines(code: Code, run_rows: RunRows, request: SupervisedRequest) ->
         lines.append(hours_code(data.target))
     lines.append(f"X, y = df[{taken}], df[target]")
     if _has_fractions_for_classes(run_rows, data):
-        lines.append("y = y.rank(method='dense')  # scikit-learn's classes cannot be fractions")
+        lines.append("y = y.rank(method='dense') - 1  # scikit-learn's classes cannot be fractions")
+    elif any(are_typed_weights(part.params.get("class_weight")) for part, _ in learner.parts):
+        lines.append(
+            "y = pd.Series(pd.factorize(y, sort=True)[0], y.index)  # as the weights name them"
+        )
+    scoring = _score_over_splits if several else _single_score
     return [
         *lines,
         *plan.splitter.code(data, plan.seeds),
         "",
         *model,
-        *(_score_over_splits(code, plan) if several else _single_score(plan)),
+        *threshold_lines(code, plan),
+        *(scoring if is_plain(data.goal) else scoring_lines)(code, plan),
     ]
 
 
 def _pipeline(fold: Fold, learner: Learner) -> Pipeline:
     encoded = fold.encoded(learner)
-    estimator = learner.build(encoded.x_train, fold.y_train, encoded.codes)
+    estimator = learner.build(encoded.x_train, fold.y_train, encoded.codes, fold.data.labels)
     return make_pipeline(column_transformer(fold.data, learner.model.style), estimator)
 
 
@@ -70,7 +78,7 @@ def _has_fractions_for_classes(run_rows: RunRows, data: Dataset) -> bool:
     return numeric and not all(label.name.lstrip("-").isdigit() for label in data.labels)
 
 
-def _single_score(plan: Plan) -> list[str]:
+def _single_score(code: Code, plan: Plan) -> list[str]:
     lines = ["model.fit(X_train, y_train)", "", "score = model.score(X_test, y_test)"]
     if plan.data.labels:
         return [

@@ -4,6 +4,7 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.learn.cluster.clusters import Clusters, find_clusters, known_by_cluster
+from penguin_tui.learn.cluster.descriptions import descriptions
 from penguin_tui.learn.cluster.elbow import (
     MOST_SILHOUETTE_ROWS,
     STARTS,
@@ -17,7 +18,8 @@ from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.cluster import WEAK_SILHOUETTE, Agreement, ClusterReport, best_silhouette
 from penguin_tui.results.report import OnProgress, Outcomes
-from penguin_tui.spec.requests import ClusterRequest, Display
+from penguin_tui.spec.display import Display
+from penguin_tui.spec.requests import ClusterRequest
 
 _DOMINANT_SHARE = 0.9
 
@@ -33,7 +35,8 @@ def report(
         against = Agreement(known.title, labels, counts, found.ari)
     structure = _structure(run_rows, request, found)
     return ClusterReport(
-        views=cluster_views(run_rows.table, request, found),
+        views=cluster_views(run_rows.table, request, found, said := descriptions(found)),
+        descriptions=said,
         checks=_checks(found, request, structure),
         notes=(*dataset_notes(data), *_notes(found, request)),
         outcomes=Outcomes(data.positions, {"cluster": found.classes}),
@@ -62,7 +65,7 @@ def _structure(run_rows: RunRows, request: ClusterRequest, found: Clusters) -> b
         return any(has_structure(found.x, inputs, elbow.clusterings[k].centres) for k in ks)
 
     key = data.names, request.scale, digest(data.positions)
-    return remembered(run_rows.subset.table, "structure", key, judge, True)
+    return remembered(run_rows.subset.table, "structure", key, judge)
 
 
 def _checks(found: Clusters, request: ClusterRequest, structure: bool) -> tuple[str, ...]:

@@ -69,7 +69,7 @@ def find_clusters(
     on_progress(Progress("Clustering"))
     encoder, x = encode_all(data, request.scale)
     key = data.names, request.scale, digest(data.positions)
-    elbow = remembered(run_rows.subset.table, "elbow", key, lambda: elbow_of(x, on_progress), True)
+    elbow = remembered(run_rows.subset.table, "elbow", key, lambda: elbow_of(x, on_progress))
     k = request.k or elbow.suggested_k
     if k > elbow.distinct:
         rows = words.count(elbow.distinct, "distinct row")

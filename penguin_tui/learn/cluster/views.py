@@ -26,18 +26,19 @@ from penguin_tui.results.figures import (
 from penguin_tui.results.report import View
 from penguin_tui.spec.requests import ClusterRequest
 
-_MOST_FEATURES = 24
 _MOST_LOADINGS = 12
 
 
-def cluster_views(table: Table, request: ClusterRequest, found: Clusters) -> tuple[View, ...]:
+def cluster_views(
+    table: Table, request: ClusterRequest, found: Clusters, descriptions: list[str]
+) -> tuple[View, ...]:
     data, scatter, elbow = found.data, _scatter(table, found), _elbow_curve(found.elbow)
     scored = [point for point in found.elbow.points if not math.isnan(point.silhouette)][:5]
     sentences = [data.counts.account(f"{len(data):,} clustered")]
     if scored:
         widths = " ".join(f"{point.silhouette:.2f}" for point in scored)
         sentences.insert(0, f"Silhouettes, k = {scored[0].k} to {scored[-1].k}: {widths}")
-    numbers = _against(found) or _sizes(found, features=0)
+    numbers = _against(found) or _sizes(found)
     views = [
         view(
             "Overview",
@@ -48,9 +49,19 @@ def cluster_views(table: Table, request: ClusterRequest, found: Clusters) -> tup
         ),
         view(
             "Clusters",
-            [_sizes(found, _MOST_FEATURES), scatter],
-            "Each cluster's size, silhouette and centre, in the columns' own units. "
-            "For a category, the centre shows its commonest value.",
+            [
+                _sizes(found),
+                Prose(tuple(f"{at}: {text}" for at, text in enumerate(descriptions, 1))),
+                scatter,
+            ],
+            "Each cluster's size and silhouette, and what sets it apart from all the rows, the "
+            "strongest first.",
+        ),
+        view(
+            "Centres",
+            [_centres(found)],
+            "Each cluster's centre, in the columns' own units, with the features that differ most "
+            "first. For a category it is the commonest value, and for a text the leading word.",
         ),
         view(
             "Elbow",
@@ -85,35 +96,39 @@ def _against(found: Clusters) -> Matrix | None:
     )
 
 
-def _sizes(found: Clusters, features: int) -> Grid:
-    shown, encoder = found.data.features[:features], found.encoder
-
-    def centre(cluster: int, at: int) -> Cell:
-        block = encoder.inputs_by_feature[at]
-        values = found.own_centres[cluster, block]
-        if isinstance(shown[at], DateFeature):
-            return shown[at].text(np.floor(values[0]))
-        if isinstance(shown[at], TimeFeature):
-            return shown[at].text(np.round(values[0] * 60) / 60)
-        if isinstance(shown[at], NumberFeature):
-            return float(values[0])
-        return encoder.inputs[block[values.argmax()]].level
-
+def _sizes(found: Clusters) -> Grid:
+    labels = found.classes.labels
     rows = tuple(
-        (
-            label,
-            int(found.sizes[cluster]),
-            or_none(found.silhouettes[cluster]),
-            *(centre(cluster, at) for at in range(len(shown))),
-        )
-        for cluster, label in enumerate(found.classes.labels)
+        (label, int(found.sizes[at]), or_none(found.silhouettes[at]))
+        for at, label in enumerate(labels)
     )
     links = tuple(
         Rows(f"cluster {label.name}", found.data.positions, found.classes.codes, cluster)
-        for cluster, label in enumerate(found.classes.labels)
+        for cluster, label in enumerate(labels)
     )
-    header = ("cluster", "rows", "silhouette", *(feature.name for feature in shown))
-    return Grid("Centres" if features else "Sizes", header, rows, {"silhouette": ".2f"}, links)
+    return Grid("Sizes", ("cluster", "rows", "silhouette"), rows, {"silhouette": ".2f"}, links)
+
+
+def _centres(found: Clusters) -> Grid:
+    features, encoder = found.data.features, found.encoder
+
+    def centre(at: int, cluster: int) -> Cell:
+        block = encoder.inputs_by_feature[at]
+        values = found.own_centres[cluster, block]
+        if isinstance(features[at], DateFeature):
+            return features[at].text(np.floor(values[0]))
+        if isinstance(features[at], TimeFeature):
+            return features[at].text(np.round(values[0] * 60) / 60)
+        if isinstance(features[at], NumberFeature):
+            return float(values[0])
+        return encoder.inputs[block[values.argmax()]].level
+
+    apart = found.centres.var(axis=0) / np.maximum(found.x[found.elbow.sample].var(axis=0), 1e-300)
+    order = np.argsort([-apart[block].max() for block in encoder.inputs_by_feature], kind="stable")
+    rows = tuple(
+        (features[at].name, *(centre(at, cluster) for cluster in range(found.k))) for at in order
+    )
+    return Grid("Centres", ("feature", *(label.name for label in found.classes.labels)), rows)
 
 
 def _by_k(request: ClusterRequest, found: Clusters) -> Grid:

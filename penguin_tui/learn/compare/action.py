@@ -7,16 +7,19 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.learn.compare.ceiling import estimate
+from penguin_tui.learn.compare.entry import Entry
 from penguin_tui.learn.compare.evidence import Evidence, gather
 from penguin_tui.learn.compare.leaderboard import Leaderboard
 from penguin_tui.learn.compare.schedule import Race
 from penguin_tui.learn.compare.views import ceiling_view, leaderboard_view, records_view
 from penguin_tui.learn.encode import dataset_notes
+from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.perfection import leaks
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.compare import Ceiling, CompareReport
 from penguin_tui.results.report import OnProgress
-from penguin_tui.spec.requests import CompareRequest, Display
+from penguin_tui.spec.display import Display
+from penguin_tui.spec.requests import CompareRequest
 
 
 def report(
@@ -24,6 +27,7 @@ def report(
 ) -> CompareReport:
     race = Race(run_rows, request, on_progress, _so_far)
     board = race.run(probing=True)
+    _keep_errors(run_rows, board.ranked[0])
     evidence = gather(race, on_progress)
     ranking, ceiling = _so_far(board), estimate(evidence)
     return replace(
@@ -34,6 +38,13 @@ def report(
         honest_score=board.honest_score(board.ranked[0]),
         ceiling=ceiling,
     )
+
+
+def _keep_errors(run_rows: RunRows, winner: Entry) -> None:
+    """Saving the winner needs its held-out predictions, which would cost as much again."""
+    plan, key = winner.plan, (winner.contender.request, run_rows.identity)
+    found = plan.data.positions[plan.tested], winner.forecast[:, 0]
+    remembered(run_rows.subset.table, "winner", key, lambda: found)
 
 
 def _so_far(board: Leaderboard) -> CompareReport:

@@ -13,8 +13,9 @@ _TRAINED, _TESTED = 1200, 1500
 _QUICK = 0.2
 """A contender that takes fewer seconds than this on all rows is not worth judging first."""
 _WORTH_A_HEAT = 1.5
-_LEADERS = 3
-_LEAST_WEIGHT = 0.1
+_LEADERS = 2
+_LEAST_SHARE, _SURE_SHARE = 0.1, 0.3
+"""Between these shares of a blend, a model must give as much as it takes of the time."""
 
 
 def heat_for(contenders: Sequence[Contender], plan: Plan) -> Plan | None:
@@ -32,18 +33,23 @@ def _goes_through(contender: Contender, plan: Plan) -> bool:
 def finalists(
     contenders: Sequence[Contender], heat: Sequence[Entry], plan: Plan, goal: Goal
 ) -> list[Contender]:
-    """Those that lead, that help a blend, or that need no heat; and the best readable one."""
+    """Those that need no heat, that lead, or that help a blend; and the best readable one."""
     ranked = sorted(heat, key=lambda one: -goal.metric.merit(one.judged(goal).score))
-    weights, _ = greedy_weights(ranked)
+    certain = [one for one in contenders if _goes_through(one, plan)]
+    seconds, weights = (
+        sum(expected_seconds(one, plan) for one in certain),
+        greedy_weights(ranked)[0],
+    )
     helpful = [
         one
-        for one, weight in zip(ranked, weights / weights.sum(), strict=True)
-        if weight >= _LEAST_WEIGHT
+        for one, share in zip(ranked, weights / weights.sum(), strict=True)
+        if share
+        >= max(
+            _LEAST_SHARE, min(expected_seconds(one.contender, plan) / (seconds or 1), _SURE_SHARE)
+        )
     ]
     readable = [
         one for one in ranked if one.contender.request and one.contender.learner.model.readable
     ]
     promising = [one.contender for one in (*ranked[:_LEADERS], *helpful, *readable[:1])]
-    return list(
-        dict.fromkeys([*(one for one in contenders if _goes_through(one, plan)), *promising])
-    )
+    return list(dict.fromkeys([*certain, *promising]))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from penguin_tui.learn.compare.schedule import Race
-from penguin_tui.learn.dataset import digest, prepare_for
+from penguin_tui.learn.dataset import prepare_for
 from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.learn.splits import plan_for
@@ -29,7 +29,7 @@ def with_members(
     if not lacks_members(request):
         return request, ()
     plan = plan_for(data := prepare_for(run_rows, request), request)
-    asked = values_of(request.for_training(repeats=None, test_file=None, threshold=None, cost=None))
+    asked = values_of(request.undecided.for_training(repeats=None, test_file=None))
     rows, is_apart = run_rows, plan.validation.is_single
     if is_apart:
         rows = run_rows.part(np.sort(data.positions[plan.first[0].train]), run_rows.share)
@@ -47,6 +47,6 @@ def with_members(
             f"These same rows picked the members; allowing for that, expect {expected}.",
         )
 
-    key = asked, is_apart, digest(rows.positions)
-    params, doubts = remembered(run_rows.subset.table, "members", key, choose, True)
+    key = asked, is_apart, rows.identity
+    params, doubts = remembered(run_rows.subset.table, "members", key, choose)
     return replace(request, params=params), doubts

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -108,6 +109,11 @@ class Feature(ABC):
     def typical(self, values: Values) -> Any:
         """The median or the commonest of some values."""
 
+    @staticmethod
+    @abstractmethod
+    def stand_ins(values: Values, size: int) -> Values:
+        """So many values, in order, that are spread as these are."""
+
     def code(self, wanted: set[str]) -> list[str]:
         """The lines of a script that give `df` its columns among those that the pipeline wants."""
         return []
@@ -129,3 +135,8 @@ class Feature(ABC):
     def doubt(cls, name: str, cell: Any, seen: list[Any]) -> str:
         """A sentence on a value unlike any in the training rows."""
         return f"No training row has {name} '{excerpt(cell_text(cell))}'."
+
+
+def evenly_from(values: Values, size: int) -> Values:
+    """The middle one of each of so many equal shares of the sorted values."""
+    return np.sort(values)[((np.arange(size) + 0.5) * len(values) / size).astype(int)]

@@ -12,7 +12,15 @@ from sklearn.preprocessing import OneHotEncoder, OrdinalEncoder, StandardScaler,
 
 from penguin_tui import words
 from penguin_tui.data.table import Table
-from penguin_tui.learn.features.base import MISSING, Encoding, Feature, Input, Part, Values
+from penguin_tui.learn.features.base import (
+    MISSING,
+    Encoding,
+    Feature,
+    Input,
+    Part,
+    Values,
+    evenly_from,
+)
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Floats, Ints, Label
 
@@ -72,11 +80,17 @@ class CategoryFeature(Feature, Part):
             levels = [*(level for level in levels if level not in merged), "(rare)"]
         return [Input(f"{self.name} = {level}", level) for level in levels]
 
-    def text(self, value: float) -> str:
+    def text(self, value: float | str) -> str:
+        if isinstance(value, str):  # a saved pipeline holds the values themselves
+            return value
         return MISSING if np.isnan(value) else self.levels[int(value)].name
 
     def typical(self, values: Floats) -> float:
         return float(np.bincount(values[~np.isnan(values)].astype(int), minlength=1).argmax())
+
+    @staticmethod
+    def stand_ins(values: Values, size: int) -> Values:
+        return evenly_from(values, size)
 
     def branches(self, one: Input, threshold: float) -> tuple[str, str]:
         names = [label.name for label in self.levels] + ([MISSING] if self.has_gaps else [])

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from penguin_tui.data.table import Table
-from penguin_tui.learn.features.base import Encoding, Feature, Part, Values
+from penguin_tui.learn.features.base import Encoding, Feature, Part, Values, evenly_from
 from penguin_tui.learn.features.categories import CategoryFeature
 from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.precision import Ruler
@@ -47,7 +47,7 @@ def cycle_values(cycle: str, days: Floats) -> Floats:
     return np.asarray(CYCLES[cycle].of(when), dtype=float)
 
 
-def _column(name: str, cycle: str) -> str:
+def cycle_column(name: str, cycle: str) -> str:
     return f"{name} ({cycle})"
 
 
@@ -66,7 +66,7 @@ class DateFeature(NumberFeature):
             cycle
             for cycle, (least, *_) in CYCLES.items()
             if span > least
-            and _column(name, cycle) not in rows.subset.table.columns
+            and cycle_column(name, cycle) not in rows.subset.table.columns
             and np.ptp(cycle_values(cycle, some))
         ]
         if len(np.unique(cycle_values("month", some))) < _FEWEST_MONTHS:  # one season, each year
@@ -80,7 +80,7 @@ class DateFeature(NumberFeature):
     def parts(self, encoding: Encoding) -> list[Part]:
         parts = super().parts(encoding)
         for cycle in self.cycles if encoding.predicts else ():
-            name = _column(self.name, cycle)
+            name = cycle_column(self.name, cycle)
             if levels := tuple(Label(one, at) for at, one in enumerate(CYCLES[cycle].levels)):
                 parts.append(CycleCategory(name, self.has_gaps, levels, cycle))
             else:
@@ -91,19 +91,25 @@ class DateFeature(NumberFeature):
     def text(value: float) -> str:
         return date_text(value)
 
+    @staticmethod
+    def stand_ins(values: Floats, size: int) -> Floats:
+        return evenly_from(values, size)  # a mean of dates would fall at another hour
+
     def code(self, wanted: set[str]) -> list[str]:
         cells = f"df[{self.name!r}]"
         lines = [
             f"df[{name!r}] = {CYCLES[cycle].code.format(f'{cells}.dt')}"
             for cycle in self.cycles
-            if (name := _column(self.name, cycle)) in wanted
+            if (name := cycle_column(self.name, cycle)) in wanted
         ]
         return [*lines, f"{cells} = ({cells} - pd.Timestamp(0, unit='s')) / pd.Timedelta(days=1)"]
 
     @staticmethod
     def new_cells(table: Table, name: str) -> dict[str, Any]:
         days = table.amounts(name)
-        return {_column(name, cycle): cycle_values(cycle, days) for cycle in CYCLES} | {name: days}
+        return {cycle_column(name, cycle): cycle_values(cycle, days) for cycle in CYCLES} | {
+            name: days
+        }
 
 
 @dataclass(frozen=True, eq=False)

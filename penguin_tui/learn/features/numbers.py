@@ -81,6 +81,17 @@ class NumberFeature(Feature, Part):
     def typical(self, values: Floats) -> float:
         return float(np.nan_to_num(np.nanmedian(values)))
 
+    @staticmethod
+    def stand_ins(values: Floats, size: int) -> Floats:
+        """Each is the mean of an equal share of the values, so that their mean is theirs too."""
+        known = np.sort(values[~np.isnan(values)])
+        parts = round(size * len(known) / len(values))
+        if not parts:
+            return np.full(size, np.nan)
+        ends, middle = np.linspace(0, len(known), parts + 1), known[len(known) // 2]
+        sums = np.interp(ends, np.arange(len(known) + 1), np.append(0, np.cumsum(known - middle)))
+        return np.append(middle + np.diff(sums) / ends[1], np.full(size - parts, np.nan))
+
     def branches(self, one: Input, threshold: float) -> tuple[str, str]:
         value = self.text(one.origin + one.unit * threshold)
         return f"{self.name} ≤ {value}", f"{self.name} > {value}"

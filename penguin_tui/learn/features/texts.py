@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import TfidfTransformer, TfidfVectorizer
 from sklearn.feature_selection import SelectKBest, f_classif, f_regression
@@ -69,6 +70,11 @@ class TextFeature(Feature):
 
     def typical(self, values: Values) -> str:
         return ""
+
+    @staticmethod
+    def stand_ins(values: Values, size: int) -> Values:
+        """A text is weighed against none, which keeps people's words out of a saved model."""
+        return np.full(size, "", dtype=object)
 
     def code(self, wanted: set[str]) -> list[str]:
         return [f"df[{_column(self.name)!r}] = df[{self.name!r}].astype(object).fillna('')"]

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
 import skops.io
 
 from penguin_tui import words
@@ -17,9 +18,11 @@ from penguin_tui.data.steps import step_from_json
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import ReadError, WriteError
 from penguin_tui.learn.learner import core_of
+from penguin_tui.learn.saved.making import predictor_for
 from penguin_tui.learn.saved.packing import pack, unpack
 from penguin_tui.learn.saved.pipelines import singles_in
-from penguin_tui.learn.saved.predictor import Predictor, predictor_for
+from penguin_tui.learn.saved.predictor import Ordinary, Predictor
+from penguin_tui.learn.saved.spread import Spread
 from penguin_tui.learn.saved.trust import trusted_types, untrusted_in
 from penguin_tui.learn.saved.versions import TESTED, Recorded, recorded_in, with_plain_trees
 from penguin_tui.learn.sklearn_hooks import has_sound_trees, rebuild_trees
@@ -38,7 +41,9 @@ _AGAIN = "save it again with --save"
 
 def model_bytes(subset: Subset, request: Request) -> bytes:
     predictor = predictor_for(subset, request)
-    pack(predictor.pipeline)
+    spread, ordinary = predictor.spread, predictor.ordinary
+    for pipeline in filter(None, [predictor.pipeline, spread and spread.sizes]):
+        pack(pipeline)
     stored = {
         "format": FORMAT,
         "pipeline": predictor.pipeline,
@@ -50,6 +55,10 @@ def model_bytes(subset: Subset, request: Request) -> bytes:
         "sharpness": predictor.sharpness,
         "steps": [step.to_json() for step in predictor.steps],
         "step_columns": [_column_to_json(column) for column in predictor.step_columns],
+        "positive": predictor.positive,
+        "threshold": predictor.threshold,
+        "spread": spread and dict(vars(spread)),
+        "ordinary": ordinary and json.dumps(ordinary, default=np.ndarray.tolist),
         "versions": {"penguin-tui": VERSION} | {name: version(name) for name in _LIBRARIES},
     }
     content = skops.io.dumps(stored, compression=zipfile.ZIP_DEFLATED, compresslevel=1)
@@ -88,13 +97,14 @@ def _load(file: BinaryIO) -> Predictor:
     if recorded.has_other_trees:
         file = with_plain_trees(file, schema)
     stored: Any = skops.io.load(file, trusted=sorted(trusted_types()))
-    for single in singles_in(stored["pipeline"]):
+    later = stored if recorded.format > 1 else {}
+    spread = Spread(**later["spread"]) if later.get("spread") else None
+    for single in filter(None, [*singles_in(stored["pipeline"]), spread and spread.sizes]):
         estimator = core_of(single[-1]).estimator
         rebuild_trees(estimator)
         if not has_sound_trees(estimator):
             raise ReadError(f"its trees are damaged; {_AGAIN}")
     unpack(stored["pipeline"])
-    later = stored if recorded.format > 1 else {}
     columns = tuple(map(_column_from_json, stored["columns"]))
     return Predictor(
         pipeline=stored["pipeline"],
@@ -106,7 +116,16 @@ def _load(file: BinaryIO) -> Predictor:
         sharpness=stored["sharpness"],
         steps=tuple(map(step_from_json, later.get("steps", ()))),
         step_columns=tuple(map(_column_from_json, later.get("step_columns", ()))),
+        positive=later.get("positive"),
+        threshold=later.get("threshold"),
+        spread=spread,
+        ordinary=_ordinary_from_json(later["ordinary"]) if later.get("ordinary") else None,
     )
+
+
+def _ordinary_from_json(text: str) -> Ordinary:
+    average, owners, *stand_ins = json.loads(text)
+    return Ordinary(np.array(average), [np.array(one, dtype=int) for one in owners], *stand_ins)
 
 
 def _column_to_json(column: Column) -> dict[str, Any]:

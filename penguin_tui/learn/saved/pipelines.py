@@ -41,7 +41,7 @@ def _single(data: Dataset, frame: pd.DataFrame, y: Targets, learner: Learner) ->
     transformer = column_transformer(data, learner.model.style)
     with learner.explained():
         x = transformer.fit_transform(frame, y)
-    estimator = learner.fit(x, y, code_inputs(transformer))
+    estimator = learner.fit(x, y, code_inputs(transformer), data.labels)
     return Pipeline([("prepare", transformer), ("model", estimator)])
 
 

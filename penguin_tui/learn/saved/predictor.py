@@ -1,39 +1,52 @@
 """One fitted model that can answer for new rows: what is saved, and what what-if asks."""
 
-from dataclasses import dataclass, replace
-from typing import Any, cast
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
 from sklearn.pipeline import Pipeline
 
-from penguin_tui.data.roles import resolve
 from penguin_tui.data.steps import Steps
-from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.errors import SettingError
-from penguin_tui.jobs.parallel import quiet_fitting
-from penguin_tui.learn import stats
-from penguin_tui.learn.cluster.clusters import find_clusters
-from penguin_tui.learn.cluster.elbow import k_means_for
-from penguin_tui.learn.compare.members import with_members
-from penguin_tui.learn.dataset import Dataset, prepare, prepare_for
-from penguin_tui.learn.encode import column_transformer, pipeline_frame
+from penguin_tui.jobs.parallel import quiet_fitting, spare_cores
+from penguin_tui.learn import why
+from penguin_tui.learn.encode import Inputs
 from penguin_tui.learn.features import FEATURES
-from penguin_tui.learn.figures import label_values
-from penguin_tui.learn.learner import Estimator, Learner, learner_for, margins_of, probabilities_of
-from penguin_tui.learn.metrics import Targets
-from penguin_tui.learn.rows import RunRows, rows_for
-from penguin_tui.learn.saved.pipelines import fitted_pipeline
-from penguin_tui.learn.splits import plan_for
+from penguin_tui.learn.fitted import blended
+from penguin_tui.learn.goal import Goal
+from penguin_tui.learn.learner import Estimator, margins_of, probabilities_of
+from penguin_tui.learn.metrics import Answers, Targets, joined
+from penguin_tui.learn.saved.pipelines import singles_in
+from penguin_tui.learn.saved.spread import Spread
 from penguin_tui.results.figures import Floats, Ints, Mask
+from penguin_tui.results.scores import ACCURACY
 from penguin_tui.spec.columns import Column
-from penguin_tui.spec.model_entry import InputStyle
-from penguin_tui.spec.requests import ClusterRequest, Request, SupervisedRequest, WinnerRequest
 
-_CALIBRATION_FOLDS = 3
 _ROWS_AT_ONCE = 50_000
+
+
+_FEW_ROWS = 200
+"""So few rows are explained against more stand-ins."""
+
+
+class Ordinary(NamedTuple):
+    """What a row's answer is explained against."""
+
+    average: Floats
+    owners: list[Ints]
+    """For each single model, the feature behind each of its inputs."""
+    stand_ins: dict[str, list[Any]]
+    few_stand_ins: dict[str, list[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Single:
+    pipeline: Pipeline
+    owners: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +65,10 @@ class Predictor:
     steps: Steps = ()
     step_columns: tuple[Column, ...] = ()
     """The columns that a new file needs, before the steps. With none, they are the features."""
+    positive: int | None = None
+    threshold: float | None = None
+    spread: Spread | None = None
+    ordinary: Ordinary | None = None
 
     def inputs(self, table: Table) -> pd.DataFrame:
         """The features, and whatever the pipeline may take that is made from them."""
@@ -67,20 +84,66 @@ class Predictor:
         seen = FEATURES[column.kind].is_seen(cells, self.seen[column.name])
         return (cells.notna() & ~seen).to_numpy()
 
-    def answer(self, inputs: pd.DataFrame) -> tuple[Targets, Floats | None]:
-        """Each row's prediction and, for classes, its probabilities."""
-        predicted, probabilities = [], []
-        estimator = self.pipeline[-1]
+    def answer(self, inputs: pd.DataFrame) -> Answers:
         with quiet_fitting():
-            for start in range(0, len(inputs), _ROWS_AT_ONCE):
-                x = self.pipeline[0].transform(inputs.iloc[start : start + _ROWS_AT_ONCE])
-                if self.task == "classification":
-                    probabilities.append(self._probabilities(estimator, x))
-                is_known = probabilities and hasattr(estimator, "predict_proba")
-                predicted.append(
-                    probabilities[-1].argmax(axis=1) if is_known else estimator.predict(x)
-                )
-        return np.concatenate(predicted), np.concatenate(probabilities) if probabilities else None
+            starts = range(0, len(inputs), _ROWS_AT_ONCE)
+            said = joined(
+                [
+                    self._answers(self._encoded(inputs.iloc[at : at + _ROWS_AT_ONCE]))
+                    for at in starts
+                ]
+            )
+        return Goal(ACCURACY, len(self.labels), self.positive, self.threshold).decided(said)
+
+    def moves(self, inputs: pd.DataFrame, predicted: Targets) -> tuple[Floats, Floats]:
+        """How far each feature moved each row's answer, and the average that it moved from."""
+        if self.task == "clustering":
+            raise SettingError("clusters have no --why; a row goes to the nearest centre")
+        if self.ordinary is None:
+            raise SettingError("this model was saved without what --why needs; save it again")
+        average, _, many, few = self.ordinary
+        stand_ins = pd.DataFrame(many if len(inputs) <= _FEW_ROWS else few, dtype=object).astype(
+            inputs.dtypes[list(many)]
+        )
+        outputs = why.outputs_for(predicted, len(self.labels), self.positive)
+        with quiet_fitting(), spare_cores():
+            rows, others = self._encoded(inputs), self._encoded(stand_ins)
+            moves = why.moves_of(
+                lambda x: self._answers(x).forecast,
+                rows,
+                others,
+                len(self.columns),
+                average,
+                outputs,
+            )
+        return moves, average[outputs]
+
+    @cached_property
+    def _singles(self) -> list[Single]:
+        singles = singles_in(self.pipeline)
+        owners = self.ordinary.owners if self.ordinary else [np.arange(0)] * len(singles)
+        return list(map(Single, singles, owners))
+
+    def _encoded(self, inputs: pd.DataFrame) -> dict[Single, Inputs]:
+        return {single: single.pipeline[0].transform(inputs) for single in self._singles}
+
+    def _answers(self, rows: dict[Single, Inputs]) -> Answers:
+        said = []
+        for single, x in rows.items():
+            estimator = single.pipeline[-1]
+            if self.task != "classification":
+                said.append(Answers(estimator.predict(x)))
+                continue
+            chances = self._probabilities(estimator, x)
+            has_own = hasattr(estimator, "predict_proba")
+            said.append(
+                Answers(chances.argmax(axis=1) if has_own else estimator.predict(x), chances)
+            )
+        return (
+            said[0]
+            if len(said) == 1
+            else blended(said, self.pipeline[-1].weights, len(self.labels))
+        )
 
     def _probabilities(self, estimator: Estimator, x: Floats) -> Floats:
         found = probabilities_of(estimator, x, len(self.labels))
@@ -89,78 +152,3 @@ class Predictor:
             margins = margins_of(estimator, x, len(self.labels))[:, known]
             found[:, known] = softmax(margins * self.sharpness, axis=1)
         return found
-
-
-def predictor_for(subset: Subset, request: Request) -> Predictor:
-    """The very model that was scored; where several were, one fitted on all usable rows."""
-    if request.by:
-        raise SettingError(
-            "--by makes a model for each group, and this needs just one; "
-            "use a filter (--where) in its place"
-        )
-    request, _ = resolve(subset.table, request)
-    with quiet_fitting():
-        run_rows = rows_for(subset, request)
-        if isinstance(request, ClusterRequest):
-            predictor = _clusterer(run_rows, request)
-        else:
-            predictor = _supervised(run_rows, cast(SupervisedRequest, request))
-    taken, needed = subset.steps_for([one.name for one in predictor.columns], filters=False)
-    steps, in_file = tuple(step for step, _ in taken), subset.as_read.columns
-    return replace(predictor, steps=steps, step_columns=tuple(in_file[name] for name in needed))
-
-
-def _supervised(run_rows: RunRows, request: SupervisedRequest) -> Predictor:
-    if isinstance(request, WinnerRequest):  # the ranking sampled only to be quick
-        request = replace(request, most_rows=None)
-    request, _ = with_members(run_rows, request)
-    learner, data = learner_for(request), prepare_for(run_rows, request)
-    plan = plan_for(data, request)
-    rows = np.arange(len(data)) if plan.folds or len(plan.seeds) > 1 else plan.first[0].train
-    frame = pipeline_frame(data, rows, [part.model.style for part, _ in learner.parts])
-    pipeline, sharpness = fitted_pipeline(data, learner, frame, data.y[rows]), 1.0
-    if data.labels and not hasattr(pipeline, "predict_proba"):
-        sharpness = _sharpness(learner, pipeline[0].transform(frame), data.y[rows])
-    return Predictor(
-        pipeline=pipeline,
-        columns=tuple(run_rows.subset.table.columns[name] for name in data.names),
-        task=request.task or "",
-        target=data.target,
-        labels=label_values(run_rows.table, data.target, data.labels),
-        seen=_seen(data, rows),
-        sharpness=sharpness,
-    )
-
-
-def _clusterer(run_rows: RunRows, request: ClusterRequest) -> Predictor:
-    data = prepare(run_rows, request)
-    found, rows = find_clusters(run_rows, data, request, lambda _: None), np.arange(len(data))
-    style = InputStyle(request.scale)
-    transformer = column_transformer(data, style).fit(pipeline_frame(data, rows, [style]))
-    # Fitted on its own centres, k-means keeps them in the order that the screen shows.
-    estimator = k_means_for(found.k, found.centres).fit(found.centres)
-    return Predictor(
-        pipeline=Pipeline([("prepare", transformer), ("model", estimator)]),
-        columns=tuple(run_rows.subset.table.columns[name] for name in data.names),
-        task="clustering",
-        target="cluster",
-        labels=[int(label.name) for label in found.classes.labels],
-        seen=_seen(data, rows),
-    )
-
-
-def _seen(data: Dataset, rows: Ints) -> dict[str, list[Any]]:
-    pairs = zip(data.features, data.values(rows), strict=True)
-    return {feature.name: feature.seen(values) for feature, values in pairs}
-
-
-def _sharpness(learner: Learner, x: Floats, y: Targets) -> float:
-    """Calibrate on the margins of a few folds within the training rows."""
-    _, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
-    folds = pd.Series(codes).groupby(codes).cumcount().to_numpy() % _CALIBRATION_FOLDS
-    folds[counts[codes] == 1] = -1  # every fold must train on every class
-    margins = np.zeros((len(x), len(counts)))
-    for fold in np.unique(folds[folds >= 0]):
-        held = folds == fold
-        margins[held] = margins_of(learner.fit(x[~held], codes[~held]), x[held], len(counts))
-    return stats.sharpness(margins, codes)

@@ -31,7 +31,8 @@ from penguin_tui.learn.splits import DEFAULT_FOLDS, Plan, scheme_of
 from penguin_tui.results.figures import Grid, Prose
 from penguin_tui.results.report import OnProgress, Progress
 from penguin_tui.results.search import RankedFeatures, SearchReport
-from penguin_tui.spec.requests import Display, SearchRequest, TrainRequest
+from penguin_tui.spec.display import Display
+from penguin_tui.spec.requests import SearchRequest, TrainRequest
 
 MOST_SUBSETS = 2000
 MOST_SUBSETS_OF_ANY_SIZE = 255
@@ -165,7 +166,7 @@ def _report(search: _Search, trials: list[Trial], honest_score: float | None) ->
     return SearchReport(
         views=(page,),
         checks=(_UNFINISHED,) if honest_score is None else _checks(search, trials[0], honest_score),
-        notes=(*dataset_notes(data), *_notes(search)),
+        notes=(*dataset_notes(data, search.scorer.learner.model), *_notes(search)),
         finished=finished,
         winner=search.request_for(ranking[0].features),
         candidates=data.names,

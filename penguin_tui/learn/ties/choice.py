@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -41,23 +42,21 @@ def split_called_for(
         return request, None
     if not ranks_all and learner_for(request).model is BASELINE:
         return request, None
-    table, question = run_rows.table, (request.target, request.task, digest(run_rows.positions))
+    table, question = run_rows.table, (request.target, request.task, run_rows.identity)
     candidates = remembered(
-        table,
-        "candidates",
-        question,
-        lambda: candidates_in(table, run_rows.positions, request),
-        True,
+        table, "candidates", question, lambda: candidates_in(table, run_rows.positions, request)
     )
     if not candidates:
         return request, None
-    return remembered(
-        table,
-        "split",
-        (request, question),
-        lambda: _chosen(run_rows, request, candidates, on_progress),
-        True,
-    )
+    plain = request.undecided  # so that moving the threshold tries no split again
+    choose = partial(_chosen, run_rows, plain, candidates, on_progress)
+    chosen, tie = remembered(table, "split", (plain, question), choose)
+    decided = {name: getattr(request, name) for name in ("positive", "threshold", "cost")}
+    if tie and tie.exact and plain != request and isinstance(request, TrainRequest):
+        tie = replace(
+            tie, random_score=evaluation_of(run_rows, request, on_progress).mean.scores.test
+        )
+    return replace(chosen, **decided), tie
 
 
 def _chosen(
@@ -98,7 +97,7 @@ def _wanders(run_rows: RunRows, request: SupervisedRequest, candidate: Candidate
     def falls() -> bool:
         return _trial(run_rows, memoriser, candidate)[0] >= _GREAT_FALL
 
-    return remembered(run_rows.table, "wanders", key, falls, True)
+    return remembered(run_rows.table, "wanders", key, falls)
 
 
 def _stricter(request: Supervised, candidate: Candidate) -> Supervised:
@@ -113,7 +112,7 @@ def _trial(
 ) -> tuple[float, Tie]:
     """How far the score falls on the same rows under the stricter split; 0 unless that is clear."""
     quick = request.for_training(cv=_FOLDS, repeats=None, shuffle=True, test_file=None, by=())
-    quick = replace(quick, metric=None, threshold=None, cost=None)
+    quick = replace(quick.undecided, metric=None)
     if isinstance(request, CompareRequest) or MODELS[request.model] is ENSEMBLE:
         quick = replace(quick, model=MEMORISER[0], params=MEMORISER[1])
     most = min(_MOST_ROWS, max(_MOST_CELLS // len(request.features or ()), 1000))

@@ -11,13 +11,15 @@ from penguin_tui.errors import FitError
 from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.checks import NOT_CONVERGED, twinned
 from penguin_tui.learn.dataset import sample_of
+from penguin_tui.learn.figures import view
 from penguin_tui.learn.fit import Fold, cross_validate
 from penguin_tui.learn.learner import learner_for
 from penguin_tui.learn.metrics import Answers
 from penguin_tui.learn.perfection import leaks
 from penguin_tui.learn.splitters import Split
-from penguin_tui.learn.train.evaluate import Evaluation
-from penguin_tui.results.figures import Mask
+from penguin_tui.learn.train.evaluation import Evaluation
+from penguin_tui.results.figures import Mask, Prose
+from penguin_tui.results.report import View
 from penguin_tui.results.scores import ACCURACY
 from penguin_tui.results.train import precision_recall
 from penguin_tui.spec.models import BASELINE
@@ -34,7 +36,8 @@ def checks_of(request: TrainRequest, evaluation: Evaluation) -> Iterator[str]:
     score, _, baseline = evaluation.plain
     yield from _against_baseline(evaluation)
     yield from leaks(evaluation.plan, evaluation.learner, score, baseline)
-    yield from _overfitting(request, evaluation)
+    key = "overfitting", evaluation.data.goal.threshold
+    yield from evaluation.kept.once(key, lambda: list(_overfitting(request, evaluation)))
     yield from _twins(evaluation)
     if evaluation.data.labels:
         rare = _too_rare(evaluation)
@@ -175,4 +178,40 @@ def _unbalanced(evaluation: Evaluation, rare: Mask) -> Iterator[str]:
     yield (
         f'The target is unbalanced, with {counts.max() / len(data):.0%} of rows "'
         f'{data.labels[counts.argmax()].name}"; balanced accuracy is {balanced:.1%}.'
+    )
+
+
+def checks_view(evaluation: Evaluation) -> View:
+    """The doubts themselves stand above every view, so this says what was looked for."""
+    plan, data = evaluation.plan, evaluation.data
+    held = {
+        "holdout": "Test rows were drawn at random" if plan.is_random else "The last rows test",
+        "folds": "Every row was tested once, by a model that never saw it",
+        "groups": "Rows of one group were kept on one side of each split",
+        "time": "The model was tested only on rows later than those that it saw",
+        "test file": "The test rows come from another file",
+    }[plan.scheme]
+    low, high = map(data.metric.number, evaluation.interval)
+    looked_for = (
+        "a score that luck could give the baseline",
+        "features that give the target away",
+        "dates, subjects and copies that a random split leaks",
+        "overfitting that a simpler setting would cure",
+        *(["rare and unbalanced classes"] if data.labels else []),
+    )
+    return view(
+        "Checks",
+        [
+            Prose(
+                (f"On new rows like these, expect {low} to {high} in {data.metric.title}.",), "lead"
+            ),
+            Prose(
+                (f"{held}. Gaps, scales and encodings were learned from the training rows alone.",)
+            ),
+            Prose(
+                (f"Any doubt stands above, after a !. Looked for: {'; '.join(looked_for)}.",),
+                "quiet",
+            ),
+        ],
+        "What the score rests on, and the traps that every run is checked for.",
     )

@@ -14,13 +14,15 @@ from penguin_tui.learn.figures import costly_view
 from penguin_tui.learn.fit import Fold, Round, cross_validate, over_rounds
 from penguin_tui.learn.learner import Learner, learner_for
 from penguin_tui.learn.splitters import Split
-from penguin_tui.learn.train.evaluate import Evaluation, score_rounds
+from penguin_tui.learn.train.evaluate import score_rounds
+from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import Curves, Figure, Floats, Grid, Histogram, Prose, Series
 from penguin_tui.results.report import OnProgress, View
 from penguin_tui.results.scores import ACCURACY
+from penguin_tui.spec.display import Display
 from penguin_tui.spec.model_entry import Setting, Value
 from penguin_tui.spec.models import MODELS
-from penguin_tui.spec.requests import Display, TrainRequest
+from penguin_tui.spec.requests import TrainRequest
 
 _MORE_SPLITS, _MORE_BIG_SPLITS = 50, 10
 _MOST_BINS = 20

@@ -1,116 +1,61 @@
-"""Fit a learner on every split of a plan, and keep what the views need."""
+"""Fit a learner on every split of a plan. Whatever a changed setting does not touch is kept."""
 
-from dataclasses import dataclass
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 
-import numpy as np
-import pandas as pd
-
+from penguin_tui.data.formats.unpack import file_digest
 from penguin_tui.jobs.parallel import map_all
-from penguin_tui.learn import metrics
-from penguin_tui.learn.dataset import Dataset, digest, prepare_for
-from penguin_tui.learn.fit import Fit, Fold, HeldOut, Round, cross_validate, fit_fold, over_rounds
+from penguin_tui.learn.dataset import most_rows_for, prepare_for
+from penguin_tui.learn.fit import Fit, Fold, Round, cross_validate, fit_fold
 from penguin_tui.learn.fitted import FittedModel, FittedPart
+from penguin_tui.learn.goal import goal_for
 from penguin_tui.learn.learner import Learner, learner_for
 from penguin_tui.learn.memory import remembered
-from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.learn.splits import Plan, plan_for, scheme_of
-from penguin_tui.learn.splitters import Split
-from penguin_tui.results.figures import Ints, Mask
+from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.report import OnProgress
-from penguin_tui.results.scores import Interval
-from penguin_tui.results.train import Scores
 from penguin_tui.spec.requests import TrainRequest
 
-_KEPT_MODELS = 5
+_KEPT_MODELS, _KEPT_FOLDS = 5, 10
+_KEPT_RUNS = 2
+"""A run whose rows may be tied is tried on two splits."""
 
 
-@dataclass(frozen=True, eq=False)
-class Evaluation:
-    """`rounds` has the scores of every round. All else is of the first."""
-
-    plan: Plan
-    learner: Learner
-    held_out: HeldOut
-    rounds: list[Round]
-    models: list[FittedModel]
-    """The models of the first few splits."""
-
-    @property
-    def data(self) -> Dataset:
-        return self.plan.data
-
-    @property
-    def actual(self) -> Targets:
-        return self.held_out.actual
-
-    @property
-    def predicted(self) -> Targets:
-        return self.held_out.answers.predicted
-
-    @cached_property
-    def wrong(self) -> Mask:
-        return self.actual != self.predicted
-
-    @cached_property
-    def wrong_in_data(self) -> Mask:
-        """Which rows of the dataset were tested and got wrong."""
-        wrong = np.zeros(len(self.data), dtype=bool)
-        wrong[self.plan.tested] = self.wrong
-        return wrong
-
-    @cached_property
-    def mean(self) -> Round:
-        return over_rounds(self.rounds)
-
-    @cached_property
-    def plain(self) -> Scores:
-        """In accuracy or R². Under another metric, they are the first round's."""
-        is_plain = self.held_out.plain is self.held_out
-        return self.mean.scores if is_plain else self.held_out.plain.round.scores
-
-    @cached_property
-    def interval(self) -> Interval:
-        return self.plan.interval(self.mean.scores.test, self.held_out.losses)
-
-    @cached_property
-    def confusion(self) -> Ints:
-        size = len(self.data.labels)
-        return metrics.cross_table(self.actual, self.predicted, (size, size))
-
-    @cached_property
-    def thresholds(self) -> metrics.Thresholds | None:
-        """The curves of a target with two classes, when both were tested."""
-        leaning, sought = self.held_out.answers.leaning, self.data.goal.positive
-        if sought is None or leaning is None or not np.ptp(self.actual):
-            return None
-        return metrics.thresholds(self.actual == sought, leaning[:, sought])
-
-    @property
-    def linked(self) -> Ints:
-        """The tested rows' places. A test file's come after those of the user's table."""
-        return self.data.positions[self.plan.tested]
-
-    @property
-    def which_model(self) -> str:
-        """The end of a title, where the model on show is one of several."""
-        if self.plan.validation.is_single:
-            return ""
-        return ", first fold" if self.plan.folds else ", first split"
+def evaluation_of(run_rows: RunRows, request: TrainRequest, on_progress: OnProgress) -> Evaluation:
+    """The fitted models. Another metric or threshold needs no new fit, unless there are repeats."""
+    scheme_of(request)
+    learner, table = learner_for(request), run_rows.subset.table
+    fitted = replace(request.undecided, metric=None)
+    # A test file may have changed since the last run; the table cannot have.
+    rows = run_rows.identity, file_digest(request.test_file or ""), most_rows_for(run_rows, request)
+    plan = remembered(
+        table,
+        "plan",
+        (rows, replace(fitted, model=TrainRequest.model, params=())),
+        lambda: plan_for(prepare_for(run_rows, fitted), fitted).settled(),
+        _KEPT_RUNS,
+    )
+    goal = goal_for(request, plan.data.y, plan.data.labels)
+    key = rows, fitted, learner.calibrates, goal if len(plan.seeds) > 1 else None
+    fit = partial(evaluate, plan.with_goal(goal), learner, on_progress)
+    return remembered(table, "evaluation", key, fit, _KEPT_RUNS).with_goal(goal)
 
 
 def evaluate(plan: Plan, learner: Learner, on_progress: OnProgress) -> Evaluation:
-    work, splits = partial(_fit_split, plan.data, learner), list(enumerate(plan.first))
-    fits, kept = zip(*map_all(work, splits, "Training", on_progress, plan.data.is_big), strict=True)
-    held_out = HeldOut(fits, plan.data.goal)
-    rounds = [held_out.round, *score_rounds(plan, learner, plan.seeds[1:], on_progress)]
+    is_heavy = any(part.model.most_rows for part, _ in learner.parts) and plan.data.is_big
+    work = partial(_fit_split, plan, learner, 1 if is_heavy else _KEPT_MODELS)
+    numbers = range(len(plan.first))
+    fits, kept = zip(
+        *map_all(work, numbers, "Training", on_progress, plan.data.is_big), strict=True
+    )
     models = [
         FittedModel(learner, split, parts, len(plan.data.labels))
         for split, parts in zip(plan.first, kept, strict=True)
         if parts
     ]
-    return Evaluation(plan, learner, held_out, rounds, models)
+    later = score_rounds(plan, learner, plan.seeds[1:], on_progress)
+    return Evaluation(plan, learner, fits, later, models)
 
 
 def score_rounds(
@@ -126,27 +71,17 @@ def _score_round(plan: Plan, learner: Learner, seed: int) -> Round:
 
 
 def _fit_split(
-    data: Dataset, learner: Learner, numbered: tuple[int, Split]
+    plan: Plan, learner: Learner, kept_models: int, number: int
 ) -> tuple[Fit, tuple[FittedPart, ...]]:
-    number, split = numbered
-    fit, model = fit_fold(learner, Fold(data, split), score_train=True, chances=True)
-    kept = number < (1 if data.is_big else _KEPT_MODELS)
-    return fit, model.parts if kept else ()
-
-
-def evaluation_of(
-    run_rows: RunRows, request: TrainRequest, on_progress: OnProgress, reuse: bool = False
-) -> Evaluation:
-    """The fitted models. With `reuse`, those of the last run serve if it was the same."""
-    scheme_of(request)
-    learner = learner_for(request)
-    data = prepare_for(run_rows, request)
-    # A test file may have changed since the last run; the table cannot have.
-    outside = map(pd.util.hash_array, (*data.values(data.outside), data.y[data.outside]))
-    return remembered(
-        run_rows.subset.table,
-        "evaluation",
-        (request, digest(data.positions, *outside), data.labels),
-        lambda: evaluate(plan_for(data, request), learner, on_progress),
-        reuse,
+    styles, fold = (
+        {part.model.style for part, _ in learner.parts},
+        Fold(plan.data, plan.first[number]),
     )
+    # It is kept until a model needs other inputs.
+    if len(plan.first) <= (1 if plan.data.is_big else _KEPT_FOLDS):
+        last_styles, last = plan.kept.pop(("fold", number), (None, None))
+        fold = last if last_styles == styles else fold
+        plan.kept["fold", number] = styles, fold
+        del last
+    fit, model = fit_fold(learner, fold, score_train=True, chances=True)
+    return fit, model.parts if number < kept_models else ()

@@ -1,7 +1,7 @@
 """What an ensemble is made of."""
 
 from penguin_tui.learn.figures import view
-from penguin_tui.learn.train.evaluate import Evaluation
+from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import Bar, Grid
 from penguin_tui.results.report import View
 from penguin_tui.spec.blends import USUAL_MEMBERS, members_in

@@ -1,8 +1,14 @@
-"""The first page: what was right and wrong, and where every row went."""
+"""The first page: what was right and wrong, what drives the model and where it is weakest."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
 
 from penguin_tui import words
 from penguin_tui.data.table import Table
-from penguin_tui.learn.dataset import sample_of
+from penguin_tui.explore.scatter import separation_in
+from penguin_tui.learn.dataset import Dataset, sample_of
 from penguin_tui.learn.figures import (
     MOST_POINTS,
     class_scatter,
@@ -11,35 +17,97 @@ from penguin_tui.learn.figures import (
     view,
 )
 from penguin_tui.learn.train.curves import distribution, has_fold_scores
-from penguin_tui.learn.train.evaluate import Evaluation
+from penguin_tui.learn.train.deciding import chances_grid
+from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.learn.train.scores import measures_grid
-from penguin_tui.results.figures import Matrix, Plot, Prose, Scatter
+from penguin_tui.results.figures import (
+    Bar,
+    Effects,
+    Figure,
+    Floats,
+    Grid,
+    Ints,
+    Matrix,
+    Plot,
+    Prose,
+    Scatter,
+)
 from penguin_tui.results.report import View
+from penguin_tui.spec.models import BASELINE
+
+_FEW_FEATURES, _TELLING = 4, 0.4
+_DRIVERS, _MINOR = 5, 0.04
 
 
-def overview(table: Table, evaluation: Evaluation) -> View:
-    account = Prose((_account(evaluation),), "quiet")
-    plot: Plot | None
-    if evaluation.data.labels:
-        numbers = _confusion(evaluation)
-        help = "Each line of the matrix is a true class, and counts off the diagonal are mistakes. "
-    else:
-        numbers = None
-        help = "R² is 1 for perfect predictions and about 0 for always answering with the mean. "
+class Findings(NamedTuple):
+    falls: Floats
+    """What shuffling each feature costs."""
+    effects: Effects
+    weakest: str
+
+
+def overview(
+    table: Table, evaluation: Evaluation, matrix: Matrix | None, findings: Findings | None
+) -> View:
+    """`findings` are its costly parts, which a first drawing goes without."""
+    data, plot = evaluation.data, _plot(table, evaluation)
+    figures: list[Figure | None] = [matrix or measures_grid(evaluation), plot]
+    if plot is None:
+        figures.append(chances_grid(evaluation))
+    is_baseline = evaluation.learner.model is BASELINE
+    if findings and not is_baseline:
+        figures += [_drivers(data, findings, brief=plot is not None), Prose((findings.weakest,))]
+    help = (
+        "Each line of the matrix is a true class, and counts off the diagonal are mistakes."
+        if data.labels
+        else "R² is 1 for perfect predictions and about 0 for always answering with the mean."
+    )
+    help += " The keys 5 to 9 turn to the five questions, and again to each of their views."
+    whole = view("Overview", [*figures, Prose((_account(evaluation),), "quiet")], help)
+    return replace(whole, is_whole=is_baseline or findings is not None)
+
+
+def _plot(table: Table, evaluation: Evaluation) -> Plot | None:
+    """For classes there is a plot only where two numbers show most of what the model knows."""
     if len(evaluation.plan.seeds) > 1 and has_fold_scores(evaluation):
-        plot = distribution(evaluation, evaluation.mean)
-        help += "The bars show how much the score depends on the luck of the split."
-    elif evaluation.data.labels:
-        plot = _scatter(table, evaluation)
-        help += "The plot shows training and test rows, and marks the test rows that were wrong."
-    else:
-        plot = _predicted_against_actual(evaluation)
-        help += "Points on the diagonal were predicted exactly."
-    return view("Overview", [numbers or measures_grid(evaluation), plot, account], help)
+        return distribution(evaluation, evaluation.mean)
+    if not evaluation.data.labels:
+        return _predicted_against_actual(evaluation)
+    data = evaluation.data
+
+    def telling() -> tuple[Scatter | None, Ints]:
+        scatter, rows = class_scatter(table, data, data.classes(data.y), "Rows and mistakes")
+        shows = scatter and (
+            len(data.features) <= _FEW_FEATURES or separation_in(scatter) >= _TELLING
+        )
+        return scatter if shows else None, rows
+
+    scatter, rows = evaluation.plan.kept.once("scatter", telling)
+    return scatter and replace(scatter, wrong=evaluation.wrong_in_data[rows])
 
 
-def _confusion(evaluation: Evaluation) -> Matrix:
+def _drivers(data: Dataset, findings: Findings, brief: bool) -> Figure:
+    falls, shapes = findings.falls, {one.feature: one.shape for one in findings.effects.panels}
+    order = [
+        at
+        for at in np.argsort(-falls, kind="stable")[:_DRIVERS]
+        if falls[at] > _MINOR * falls.max() > 0
+    ]
+    names = [f"{data.names[at]} {shapes.get(data.names[at], '')}".rstrip() for at in order]
+    if not order:
+        return Prose(("No one feature drives it.",))
+    if brief:
+        return Prose((f"Driven by {words.listing(names[:3])}.",))
+    rows = tuple(
+        (name, Bar(falls[at] / falls.max())) for name, at in zip(names, order, strict=True)
+    )
+    return Grid("What drives it", ("", ""), rows)
+
+
+def confusion_matrix(evaluation: Evaluation) -> Matrix | None:
     data, plan = evaluation.data, evaluation.plan
+    if not data.labels:
+        return None
     title = "Held-out rows" if plan.folds else "Test rows"
     if len(plan.seeds) > 1:
         title += ", first repeat"
@@ -51,12 +119,6 @@ def _confusion(evaluation: Evaluation) -> Matrix:
         "{} predicted as {}",
         diagonal=True,
     )
-
-
-def _scatter(table: Table, evaluation: Evaluation) -> Scatter | None:
-    data = evaluation.data
-    wrong = evaluation.wrong_in_data
-    return class_scatter(table, data, data.classes(data.y), "Rows and mistakes", wrong)[0]
 
 
 def _predicted_against_actual(evaluation: Evaluation) -> Scatter:

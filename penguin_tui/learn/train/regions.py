@@ -14,10 +14,10 @@ from penguin_tui.learn.dataset import Dataset
 from penguin_tui.learn.features.categories import CategoryFeature
 from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.figures import class_scatter, costly_view
-from penguin_tui.learn.train.evaluate import Evaluation
+from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import Classes, Facets, Figure, Floats, Prose, Regions, Scatter
 from penguin_tui.results.report import OnProgress, Progress, View
-from penguin_tui.spec.requests import Display
+from penguin_tui.spec.display import Display
 
 _GRID = (96, 48)
 _MOST_PANELS = 6

@@ -4,21 +4,33 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from penguin_tui.learn.figures import view
+from penguin_tui.learn.figures import costly_view
 from penguin_tui.learn.learner import Estimator, core_of
 from penguin_tui.learn.metrics import answers_from
-from penguin_tui.learn.train.evaluate import Evaluation
-from penguin_tui.results.figures import Cell, Grid, Ints, Prose, Rows
+from penguin_tui.learn.train.evaluation import Evaluation
+from penguin_tui.results.figures import Cell, Figure, Grid, Ints, Prose, Rows
 from penguin_tui.results.report import View
+from penguin_tui.spec.display import Display
 
 _MOST_LINES = 64
 _DEEPEST = 8
 _LEAF = -1
 
 
-def rules(evaluation: Evaluation) -> View | None:
+def rules(display: Display, evaluation: Evaluation) -> View | None:
     if evaluation.learner.model.explanation != "rules":
         return None
+    return costly_view(
+        display,
+        "Rules",
+        lambda: _figures(evaluation),
+        "A row follows the lines that are true of it until it meets an answer. Train and test "
+        "count the rows that come this way, and the column between tells how well the answer "
+        "fits those that trained.",
+    )
+
+
+def _figures(evaluation: Evaluation) -> list[Figure | None]:
     data, model = evaluation.data, evaluation.models[0]
     split, encoder = model.split, model.encoder
     estimator, origin, unit, unlog = core_of(model.estimator)
@@ -72,13 +84,7 @@ def rules(evaluation: Evaluation) -> View | None:
         ),
     )
     cut = f"The first {depth} of {tree.max_depth} levels; … marks a branch that goes on."
-    return view(
-        "Rules",
-        [grid, Prose((cut,), "quiet") if depth < tree.max_depth else None],
-        "A row follows the lines that are true of it until it meets an answer. Train and test "
-        "count the rows that come this way, and the column between tells how well the answer "
-        "fits those that trained.",
-    )
+    return [grid, Prose((cut,), "quiet") if depth < tree.max_depth else None]
 
 
 def _depth_shown(tree: Estimator) -> int:

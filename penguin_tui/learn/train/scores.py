@@ -1,15 +1,24 @@
-"""Every score of the held-out rows, and the rows that the model got most wrong."""
+"""Every score of the held-out rows."""
+
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from penguin_tui import words
 from penguin_tui.learn.dataset import sample_of
-from penguin_tui.learn.figures import MOST_MATRIX_LABELS, MOST_POINTS, or_none, sampled_title, view
-from penguin_tui.learn.metrics import Answers
-from penguin_tui.learn.train.evaluate import Evaluation
+from penguin_tui.learn.figures import (
+    MOST_MATRIX_LABELS,
+    MOST_POINTS,
+    costly_view,
+    or_none,
+    sampled_title,
+    view,
+)
+from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import (
-    Cell,
     Curves,
+    Figure,
     Floats,
     Grid,
     Matrix,
@@ -32,24 +41,31 @@ from penguin_tui.results.scores import (
     Metric,
 )
 from penguin_tui.results.train import precision_recall
+from penguin_tui.spec.display import Display
 
-_MOST_MISTAKES = 50
 _MOST_SENTENCES = 5
 _CURVE_POINTS = 400
+_ROWS_FOR_THIRDS = 90
 
 
-def measures(evaluation: Evaluation, answers: Answers) -> dict[Metric, float]:
+def measures(evaluation: Evaluation, of_baseline: bool = False) -> dict[Metric, float]:
     """Every metric over the tested rows, pooled; NaN where the model cannot give one."""
-    goal = evaluation.data.goal
+    goal, held_out = evaluation.data.goal, evaluation.held_out
+    answers = held_out.baseline if of_baseline else held_out.answers
     usual = [ACCURACY, BALANCED_ACCURACY, LOG_LOSS] if goal.classes else [R2, MAE, RMSE]
     if goal.positive is not None:
         usual += [ROC_AUC, AVERAGE_PRECISION, F1]
-    return {one: goal.by(one).score(evaluation.actual, answers) for one in (goal.metric, *usual)}
+
+    def score(metric: Metric) -> float:
+        compute = partial(goal.by(metric).score, evaluation.actual, answers)
+        key = metric, goal.positive, of_baseline  # no threshold changes these
+        return evaluation.kept.once(key, compute) if metric.needs_chances else compute()
+
+    return {metric: score(metric) for metric in (goal.metric, *usual)}
 
 
 def measures_grid(evaluation: Evaluation) -> Grid:
-    held_out = evaluation.held_out
-    model, baseline = (measures(evaluation, one) for one in (held_out.answers, held_out.baseline))
+    model, baseline = measures(evaluation), measures(evaluation, of_baseline=True)
     rows = [(one.title, one.number(model[one]), one.number(baseline[one])) for one in model]
     title = "Test rows" if not evaluation.plan.folds else "All folds pooled"
     if len(evaluation.plan.seeds) > 1:
@@ -57,9 +73,20 @@ def measures_grid(evaluation: Evaluation) -> Grid:
     return Grid(title, ("score", "model", "baseline"), tuple(rows))
 
 
-def scores(evaluation: Evaluation) -> View | None:
+def scores(display: Display, evaluation: Evaluation) -> View | None:
     if not evaluation.data.labels:
         return None
+    return costly_view(
+        display,
+        "Scores",
+        lambda: _scores(evaluation),
+        "Precision is how often an answer of that class is right; recall is how much of the class "
+        "is found. Balanced accuracy is the mean recall. Log loss punishes confident mistakes, "
+        "and lower is better.",
+    )
+
+
+def _scores(evaluation: Evaluation) -> list[Figure | None]:
     labels, confusion = evaluation.data.labels, evaluation.confusion
     precision, recall = precision_recall(confusion)
     counts, positions = confusion.sum(axis=1), evaluation.linked
@@ -77,17 +104,18 @@ def scores(evaluation: Evaluation) -> View | None:
             for at, label in enumerate(labels)
         ),
     )
+    first, *others = _confusion_sentences(evaluation)
     shares = None
     if len(labels) <= MOST_MATRIX_LABELS:
         values = confusion / np.maximum(counts, 1)[:, None]
         shares = Matrix("Shares", "true \\ predicted", labels, labels, values, "share", True)
-    return view(
-        "Scores",
-        [measures_grid(evaluation), by_class, shares, Prose(_confusion_sentences(evaluation))],
-        "Precision is how often an answer of that class is right; recall is how much of the class "
-        "is found. Balanced accuracy is the mean recall. Log loss punishes confident mistakes, "
-        "and lower is better.",
-    )
+    return [
+        Prose((first,), "lead"),
+        measures_grid(evaluation),
+        by_class,
+        shares,
+        Prose(tuple(others)) if others else None,
+    ]
 
 
 def _confusion_sentences(evaluation: Evaluation) -> tuple[str, ...]:
@@ -122,12 +150,23 @@ def thresholds(evaluation: Evaluation) -> View | None:
         "precision",
         (_line(name, recall[::-1], precision[::-1]), chance),
     )
+    at, confusion = evaluation.data.goal.positive, evaluation.confusion
+    precisions, recalls = precision_recall(confusion)
+    roc = replace(roc, series=(*roc.series, _now(1 - recalls[1 - at], recalls[at])))
+    precise = replace(precise, series=(*precise.series, _now(recalls[at], precisions[at])))
+    lead = (
+        f"{area:.0%} of the time, a row that is {name} gets a higher chance than one that is not."
+    )
     return view(
         "Curves",
-        [roc, precise],
+        [Prose((lead,), "lead"), roc, precise],
         f'Each point is one threshold for answering "{name}". '
         "The further a curve stands above chance, the better the model ranks the rows.",
     )
+
+
+def _now(x: float, y: float) -> Series:
+    return Series("now", np.array([x]), np.array([y]), "marker")
 
 
 def _line(name: str, x: Floats, y: Floats) -> Series:
@@ -142,55 +181,25 @@ def residuals(evaluation: Evaluation) -> View | None:
     rows = sample_of(len(errors), MOST_POINTS)
     columns = {"predicted": evaluation.predicted[rows], "residual": errors[rows]}
     title = sampled_title("Actual less predicted", len(rows), len(errors))
-    low, high = (words.number(end, 3) for end in np.quantile(errors, [0.05, 0.95]))
     return view(
         "Residuals",
         [
+            Prose((_spreads(evaluation.predicted, errors),), "lead"),
             Scatter(title, columns, "predicted", "residual", guide="zero"),
-            Prose((f"Nine in ten residuals lie from {low} to {high}.",), "quiet"),
         ],
         "An even band around zero is what a good model leaves. A curve means that it missed a "
         "pattern, and a funnel that its errors grow with the prediction.",
     )
 
 
-def mistakes(evaluation: Evaluation) -> View:
-    data, actual, predicted = evaluation.data, evaluation.actual, evaluation.predicted
-    wrong = np.flatnonzero(evaluation.wrong)
-    help = "The worst mistakes come first. They are often odd rows, or wrong entries in the table."
-    if not len(wrong):
-        return view("Mistakes", [Prose(("No tested row was mistaken.",))], help)
-    measure, badness = _badness(evaluation)
-    worst = wrong[np.argsort(-np.abs(badness[wrong]), kind="stable")[:_MOST_MISTAKES]]
-    positions = data.positions[evaluation.plan.tested[worst]]
-    is_own = evaluation.plan.scheme != "test file"
+def _spreads(predicted: Floats, errors: Floats) -> str:
+    def span(some: Floats) -> str:
+        return " to ".join(words.number(end, 3) for end in np.quantile(some, [0.05, 0.95]))
 
-    def answer(value: float) -> Cell:
-        return data.labels[int(value)] if data.labels else float(value)
-
-    header = ("row", "true", "predicted", measure)[: 4 if measure else 3]
-    numbers = positions + 1 - (0 if is_own else data.own_rows)
-    rows = tuple(
-        (int(number), answer(actual[at]), answer(predicted[at]), float(badness[at]))[: len(header)]
-        for number, at in zip(numbers, worst, strict=True)
-    )
-    links = tuple(
-        Rows(f"row {number:,}", positions[at : at + 1]) for at, number in enumerate(numbers)
-    )
-    title = "Largest errors" if not data.labels else "Most confident mistakes"
-    title = sampled_title(title if measure else "Mistakes", len(worst), len(wrong))
-    title += "" if is_own else " (test file)"
-    return view("Mistakes", [Grid(title, header, rows, {"sure": ".0%"}, links)], help)
-
-
-def _badness(evaluation: Evaluation) -> tuple[str, Floats]:
-    predicted = evaluation.predicted
-    if not evaluation.data.labels:
-        return "residual", evaluation.actual - predicted
-    if evaluation.held_out.answers.probabilities is not None:
-        return "sure", evaluation.held_out.answers.probabilities[
-            np.arange(len(predicted)), predicted
-        ]
-    if evaluation.held_out.answers.margins is not None and len(evaluation.data.labels) == 2:
-        return "margin", np.abs(evaluation.held_out.answers.margins[:, 1])
-    return "", np.zeros(len(predicted))
+    said = f"Nine in ten residuals lie from {span(errors)}"
+    if len(errors) >= _ROWS_FOR_THIRDS and np.ptp(predicted):
+        low, _, high = np.array_split(errors[np.argsort(predicted, kind="stable")], 3)
+        said += (
+            f": {span(low)} for the lowest third of predictions, and {span(high)} for the highest"
+        )
+    return f"{said}."

@@ -1,119 +1,122 @@
-"""What each feature counts for: coefficients, and importance by shuffling."""
+"""A linear model's weights, with how sure each one is."""
 
+import math
+from collections.abc import Iterator
 from functools import partial
+from typing import Any, cast
 
 import numpy as np
+from scipy import sparse
 
-from penguin_tui.jobs.parallel import map_all
+from penguin_tui import words
+from penguin_tui.learn import stats
 from penguin_tui.learn.dataset import sample_of
-from penguin_tui.learn.figures import costly_view, sampled_title, view
-from penguin_tui.learn.fitted import EncodedRows, FittedModel, mixed
-from penguin_tui.learn.goal import Goal
+from penguin_tui.learn.encode import Inputs
+from penguin_tui.learn.figures import costly_view, sampled_title
 from penguin_tui.learn.learner import core_of
-from penguin_tui.learn.metrics import Targets
-from penguin_tui.learn.train.evaluate import Evaluation
-from penguin_tui.results.figures import Bar, Cell, Figure, Grid, Prose
-from penguin_tui.results.report import OnProgress, View
-from penguin_tui.spec.models import BASELINE
-from penguin_tui.spec.requests import Display
+from penguin_tui.learn.train.evaluation import Evaluation
+from penguin_tui.results.figures import Bar, Cell, Figure, Floats, Grid, Ints, Prose
+from penguin_tui.results.report import View
+from penguin_tui.spec.display import Display
 
 _MOST_LINES = 60
 _MOST_CLASS_COLUMNS = 12
-_SHUFFLES = 5
-_MOST_SHUFFLED_ROWS = 5000
-_MOST_SHUFFLED_CELLS = 250_000
+_SAMPLE, _MOST_INPUTS = 40_000, 600
 
 
-def weights(evaluation: Evaluation) -> View | None:
-    labels, encoder = evaluation.data.labels, evaluation.models[0].encoder
-    estimator, _, target_unit, unlog = core_of(evaluation.models[0].estimator)
-    model, classes = evaluation.learner.model, len(estimator.classes_) if labels else 2
+def weights(display: Display, evaluation: Evaluation) -> View | None:
+    labels, model = evaluation.data.labels, evaluation.learner.model
+    estimator, _, _, unlog = core_of(evaluation.models[0].estimator)
+    classes = len(estimator.classes_) if labels else 2
     by_class = model.explanation == "weights" or (
         model.explanation == "weights of pairs" and classes == 2
     )
     if not by_class or classes < 2 or not hasattr(estimator, "coef_"):
         return None
-    coefficients = np.atleast_2d(estimator.coef_) * target_unit
-    names, units = [one.name for one in encoder.inputs], [one.unit for one in encoder.inputs]
-    if not model.style.scaled:
-        coefficients = coefficients / units
-    sizes = np.nan_to_num(np.abs(coefficients).max(axis=0))
-    order = np.argsort(-sizes if model.style.scaled else 0 * sizes, kind="stable")[:_MOST_LINES]
-    rows: list[tuple[Cell, ...]]
-    if len(coefficients) > 1:
-        title = "Weights by class"
-        shown = estimator.classes_[:_MOST_CLASS_COLUMNS]
-        header = ("feature", *(labels[code].name for code in shown))
-        rows = [(names[at], *coefficients[: len(shown), at].tolist()) for at in order]
-    else:
-        title = f"Weights towards {labels[estimator.classes_[1]].name}" if labels else "Weights"
-        title += " on the logarithm" if unlog else ""
-        header, values = ("feature", "weight", "", "per unit"), coefficients[0].tolist()
-        bars = (np.nan_to_num(coefficients[0]) / (sizes.max() or 1)).tolist()
-        rows = [(names[at], values[at], Bar(bars[at]), values[at] / units[at]) for at in order]
-        if not model.style.scaled:  # weights in unlike units cannot be compared by their bars
-            header, rows = header[:2], [row[:2] for row in rows]
-    title = sampled_title(title + evaluation.which_model, len(order), len(names))
     moved = "score of a class" if labels else "prediction's logarithm" if unlog else "prediction"
     step = "one standard deviation" if model.style.scaled else "one unit"
-    return view(
-        "Weights",
-        [Grid(title, header, tuple(rows))],
-        f"A weight is how far the {moved} moves when a "
-        f"number rises by {step}, or a category takes that value, and all else stays. "
-        "Features that go together share their weight unpredictably.",
-    )
-
-
-def importance(display: Display, evaluation: Evaluation, on_progress: OnProgress) -> View | None:
-    if evaluation.learner.model is BASELINE:
-        return None
     return costly_view(
         display,
-        "Importance",
-        partial(_importance, evaluation, on_progress),
-        "How far the score on held-out rows falls when one feature is shuffled among them. "
-        "A feature can look idle because another one stands in for it.",
+        "Weights",
+        partial(_figures, evaluation),
+        f"A weight is how far the {moved} moves when a number rises by {step}, or a category takes "
+        "that value, and all else stays. ± is its 95% margin. They are ranked, and the bars drawn, "
+        "by how much each surely moves the rows, so a rare value comes low. Features that go "
+        "together share their weight unpredictably.",
     )
 
 
-def _importance(evaluation: Evaluation, on_progress: OnProgress) -> list[Figure]:
-    data, models = evaluation.data, evaluation.models
-    most = min(_MOST_SHUFFLED_ROWS, _MOST_SHUFFLED_CELLS // len(data.features)) // len(models)
-    held_out = []
-    for fitted in models:
-        rows = fitted.split.test[sample_of(len(fitted.split.test), max(most, 50))]
-        held_out.append((fitted, fitted.encode(data.values(rows)), data.y[rows]))
-    work = partial(_drops, data.goal, len(data.features), held_out)
-    drops = np.array(map_all(work, range(len(data.features)), "Shuffling", on_progress))
-    means, spreads = np.nanmean(drops, axis=1), np.nanstd(drops, axis=1)
-    order = np.argsort(-means, kind="stable")[:_MOST_LINES]
-    bars = np.nan_to_num(np.maximum(means, 0) / means.max())
-    change = "rise" if data.metric.is_loss else "fall"
-    names, shown = data.names, data.metric.spec
-    grid = Grid(
-        sampled_title(f"{change.title()} in {data.metric.title}", len(order), len(names)),
-        ("feature", change, "", "sd"),
-        tuple((names[at], float(means[at]), Bar(bars[at]), float(spreads[at])) for at in order),
-        {change: shown, "sd": shown},
+def _figures(evaluation: Evaluation) -> Iterator[Figure]:
+    data, fitted, scaled = (
+        evaluation.data,
+        evaluation.models[0],
+        evaluation.learner.model.style.scaled,
     )
-    used = sum(len(y) for _, _, y in held_out)
-    return [grid, Prose((f"{_SHUFFLES} shuffles of {used:,} held-out rows.",), "quiet")]
+    estimator, _, target_unit, unlog = core_of(fitted.estimator)
+    inputs, trained = fitted.encoder.inputs, fitted.split.train
+    rows = trained[sample_of(len(trained), _SAMPLE)]
+    x = fitted.encoder.transform(data.values(rows))
+    coefficients = np.atleast_2d(estimator.coef_) * target_unit
+    margins = stats.Z * _errors(evaluation, x, rows, len(trained) / len(rows))
+    squares = x.multiply(x) if sparse.issparse(x) else x**2
+    spreads = np.sqrt(np.maximum(np.ravel(squares.mean(axis=0)) - np.ravel(x.mean(axis=0)) ** 2, 0))
+    sizes = np.nan_to_num(np.abs(coefficients) * spreads)
+    sure = np.nan_to_num(np.maximum(sizes - margins * spreads, 0))
+    order = np.lexsort((-sizes.max(axis=0), -sure.max(axis=0)))[:_MOST_LINES]
+    units = np.array([one.unit for one in inputs])
+    if not scaled:
+        coefficients, margins = coefficients / units, margins / units
+    names = [one.name for one in inputs]
+    columns: dict[str, list[Cell]] = {"feature": [names[at] for at in order]}
+    if len(coefficients) > 1:
+        title = "Weights by class"
+        for code, line in zip(estimator.classes_[:_MOST_CLASS_COLUMNS], coefficients, strict=False):
+            columns[data.labels[code].name] = line[order].tolist()
+        columns["±"] = margins.max(axis=0)[order].tolist()
+    else:
+        title = "Weights on the logarithm" if unlog else "Weights"
+        if data.labels:
+            title = f"Weights towards {data.labels[estimator.classes_[1]].name}"
+        bars = np.sign(np.nan_to_num(coefficients[0])) * sure[0] / (sure.max() or 1)
+        columns |= {"weight": coefficients[0, order].tolist(), "±": margins[0, order].tolist()}
+        columns[""] = [Bar(share) for share in bars[order]]
+        columns |= {"per unit": (coefficients[0] / units)[order].tolist()} if scaled else {}
+    clear = int(sure.any(axis=0).sum())
+    lead = f"{clear:,} of {words.count(len(names), 'weight')} stand clear of 0"
+    yield Prose((f"{lead}, led by {names[order[0]]}." if clear else f"{lead}.",), "lead")
+    title = sampled_title(title + evaluation.which_model, len(order), len(names))
+    yield Grid(title, tuple(columns), tuple(zip(*columns.values(), strict=True)))
+    if evaluation.plan.units is not None:
+        yield Prose(("The margins take the rows as independent, so they are too narrow.",), "quiet")
 
 
-def _drops(
-    goal: Goal,
-    features: int,
-    held_out: list[tuple[FittedModel, EncodedRows, Targets]],
-    feature: int,
-) -> list[float]:
-    random, drops, swapped = np.random.default_rng(0), [], np.arange(features) == feature
-    for fitted, x, y in held_out:
-        rows = np.arange(len(y))
-        orders = np.concatenate([rows, *(random.permutation(rows) for _ in range(_SHUFFLES))])
-        shuffled = mixed(x, np.tile(rows, _SHUFFLES + 1), x, orders, swapped)
-        said = goal.decided(fitted.answers(shuffled, goal.needs_chances))
-        parts = np.arange(len(orders)).reshape(-1, len(y))
-        whole, *others = (goal.metric.merit(goal.score(y, said.take(part))) for part in parts)
-        drops += [whole - other for other in others]
-    return drops
+def _errors(evaluation: Evaluation, x: Inputs, rows: Ints, growth: float) -> Floats:
+    """Standard errors, a line for each class, from the curvature of the penalised likelihood."""
+    data, fitted = evaluation.data, evaluation.models[0]
+    estimator, _, _, unlog = core_of(fitted.estimator)
+    said = fitted.chances({fitted.encoder: x})
+    if data.labels:
+        chances = said[
+            :, estimator.classes_[1:] if len(estimator.classes_) == 2 else estimator.classes_
+        ].T
+        lines, penalty = chances * (1 - chances), 1 / getattr(estimator, "C", math.inf)
+    else:
+        log = {np.exp: np.log, np.expm1: np.log1p}.get(cast(Any, unlog), np.asarray)
+        y, said = log(data.y[rows]), log(said[:, 0])
+        free = max(len(y) - x.shape[1] / growth - 1, 1)
+        noise = max(((y - said) ** 2).sum() / free, 1e-24 * y.var())
+        lines, penalty = np.full((1, len(y)), 1 / noise), getattr(estimator, "alpha", 0) / noise
+    return np.array([_errors_under(x, weights * growth, penalty) for weights in lines])
+
+
+def _errors_under(x: Inputs, weights: Floats, penalty: float) -> Floats:
+    if sparse.issparse(x) or x.shape[1] > _MOST_INPUTS:  # each is taken alone
+        squares = x.multiply(x) if sparse.issparse(x) else x**2
+        return 1 / np.sqrt(squares.T @ weights + penalty)
+    centred = (x - np.average(x, 0, weights + 1e-300)) * np.sqrt(weights)[:, None]
+    scales = np.sqrt((centred**2).mean(axis=0)) if not penalty else np.ones(x.shape[1])
+    scales = np.where(scales > 0, scales, 1)
+    sizes, axes = np.linalg.eigh((centred / scales).T @ (centred / scales))
+    # A category's columns sum to 1, so shifting all their weights changes nothing.
+    real = sizes > 1e-12 * sizes.max()
+    return np.sqrt((axes[:, real] ** 2 / (sizes[real] + penalty)).sum(axis=1)) / scales

@@ -12,11 +12,11 @@ from penguin_tui.learn.dataset import sample_of
 from penguin_tui.learn.features.base import Values
 from penguin_tui.learn.features.texts import COUNT, TextFeature
 from penguin_tui.learn.figures import costly_view
-from penguin_tui.learn.train.evaluate import Evaluation
+from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import Bar, Cell, Figure, Floats, Grid, Ints, Prose, Rows
 from penguin_tui.results.report import View
+from penguin_tui.spec.display import Display
 from penguin_tui.spec.models import BASELINE
-from penguin_tui.spec.requests import Display
 
 _SAMPLE, _CANDIDATES, _SHOWN = 3000, 60, 30
 _ROWS_FOR_A_WORD, _FEWEST_ROWS = 20, 3

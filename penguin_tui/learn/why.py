@@ -1,0 +1,70 @@
+"""How much each feature moved a row's answer from the average: its Shapley value, by sampling.
+
+The row's values take the place of a stand-in's one by one, in a random order, and each feature is
+credited with the change that it makes. For a model that adds up its features, this is exact.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from penguin_tui.learn.dataset import Dataset, sample_of
+from penguin_tui.learn.encode import Inputs
+from penguin_tui.learn.features.base import Values
+from penguin_tui.learn.fitted import Keyed, mixed
+from penguin_tui.results.figures import Floats, Ints
+
+STAND_INS, FEW_STAND_INS = 64, 12
+_SAMPLE = 100_000
+_CELLS_AT_ONCE = 4_000_000
+_NAMED = 3
+
+
+def stand_ins(data: Dataset, rows: Ints, size: int) -> list[Values]:
+    """Made-up rows. Each column is spread as it is in these, and shuffled by itself."""
+    random, values = np.random.default_rng(0), data.values(rows[sample_of(len(rows), _SAMPLE)])
+    pairs = zip(data.features, values, strict=True)
+    return [random.permutation(feature.stand_ins(column, size)) for feature, column in pairs]
+
+
+def moves_of(
+    chances: Callable[[dict[Keyed, Inputs]], Floats],
+    rows: Mapping[Keyed, Inputs],
+    others: Mapping[Keyed, Inputs],
+    features: int,
+    average: Floats,
+    outputs: Ints,
+) -> Floats:
+    """A line for each row, which adds up to its answer less the average, in its own output."""
+    size, random = next(iter(others.values())).shape[0], np.random.default_rng(0)
+    turns = np.array([random.permutation(features) for _ in range(size)])
+    turns[1::2] = features - 1 - turns[:-1:2]  # an order and its reverse cancel each other's luck
+    steps = np.arange(features + 1)
+    swapped = (turns[:, None, :] >= steps[:, None]).reshape(-1, features)
+    width = sum(x.size // x.shape[0] + 1 for x in rows.values())
+    found, at_once = [], max(_CELLS_AT_ONCE // (len(swapped) * width), 1)
+    for some in np.split(np.arange(len(outputs)), range(at_once, len(outputs), at_once)):
+        own, theirs = (
+            np.repeat(some, len(swapped)),
+            np.tile(np.repeat(range(size), len(steps)), len(some)),
+        )
+        said = chances(mixed(rows, own, others, theirs, np.tile(swapped, (len(some), 1))))
+        walks = said[np.arange(len(own)), outputs[own]].reshape(len(some), size, len(steps))
+        moves = np.take_along_axis(np.diff(walks), turns[None], axis=2).mean(axis=1)
+        # Made-up rows get a slightly other answer than real ones. Each feature takes its share.
+        left = walks[:, 0, -1] - average[outputs[some]] - moves.sum(axis=1)
+        sizes = np.abs(moves) + 1e-300
+        found.append(moves + left[:, None] * sizes / sizes.sum(axis=1, keepdims=True))
+    return np.concatenate(found)
+
+
+def outputs_for(predicted: Ints, classes: int, positive: int | None) -> Ints:
+    """What is explained: the positive class's chance, or the answer's own, or the one number."""
+    return predicted if classes and positive is None else np.full(len(predicted), positive or 0)
+
+
+def strongest(moves: Floats, most: int = _NAMED) -> Sequence[int]:
+    """The features that moved an answer most, less those that hardly did."""
+    sizes = np.abs(moves)
+    order = np.argsort(-sizes, kind="stable")[:most]
+    return [at for at in order if sizes[at] > 0.01 * sizes.max()]
