@@ -15,8 +15,9 @@ from penguin_tui.data.read import origin_of, with_own_index
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import PenguinWarning, unknown
 from penguin_tui.export import files
-from penguin_tui.export.document import DOCUMENT_SUFFIXES, document, html_fragment
+from penguin_tui.export.document import DOCUMENT_SUFFIXES, REPORTED_VIEWS, document
 from penguin_tui.export.frames import frame_of, json_of
+from penguin_tui.export.page.figures import html_fragment
 from penguin_tui.export.rows import ROW_SUFFIXES, rows_bytes, rows_frame
 from penguin_tui.render.lines import Line, gap_if, plain
 from penguin_tui.render.look import Look
@@ -24,8 +25,6 @@ from penguin_tui.render.page import Page, Painter
 from penguin_tui.results.figures import Ints, Prose
 from penguin_tui.results.report import Report, View
 from penguin_tui.spec.display import Display
-
-_NOTEBOOK_WIDTH = 96
 
 
 def warn_of(notes: Iterable[str]) -> None:
@@ -107,8 +106,11 @@ class Result:
         return self.text()
 
     def _repr_html_(self) -> str:
-        """For a notebook: the drawing, in colour."""
-        return html_fragment(self.lines([], _NOTEBOOK_WIDTH, Look("light")))
+        """For a notebook: the first view, as a report would have it."""
+        report = self.report
+        above = Prose((report.headline,), "lead"), Prose(report.checks, "warning")
+        notes = Prose((*self.subset.table.notes, *report.notes), "notes")
+        return html_fragment([*above, *(self._view(None).figures or ()), notes])
 
     def script(self) -> str:
         """A program that gives the same result with only pandas and scikit-learn."""

@@ -23,8 +23,23 @@ def number(value: float, digits: int = 4) -> str:
     if value and not 1e-4 <= abs(value) < 1e15:
         return f"{value:.{digits}g}"
     decimals = max(0, digits - 1 - math.floor(math.log10(abs(value)))) if value else 0
-    text = f"{value:,.{decimals}f}" if abs(value) >= 10_000 else f"{value:.{decimals}f}"
+    text = f"{value:,.{decimals}f}" if abs(value) >= 10_000 else f"{value:z.{decimals}f}"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def total(value: float) -> str:
+    """A sum that stands among counts, and is written as they are."""
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else number(value)
+
+
+def compact(value: float) -> str:
+    """About three digits in few cells, as in `38.6`, `190k` and `0.087`."""
+    if not 1e-3 <= abs(value) < 1e15:
+        return f"{value:z.0e}".replace("e-0", "e-") if value else "0"
+    for size, suffix in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= max(size * 0.9995, 9999.5):
+            return number(value / size, 3) + suffix
+    return number(round(value, 3), 3)
 
 
 def exact(value: float) -> str:

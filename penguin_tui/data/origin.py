@@ -9,6 +9,8 @@ import pandas as pd
 from penguin_tui.data.cells import Cells, Hints
 from penguin_tui.results.figures import Ints
 
+SEPARATED = "Separated by"
+"""How the one note starts that tells of nothing changed or left out."""
 Rewrite = tuple[str, str]
 """A pattern and its replacement, valid both in Arrow and in an exported script."""
 

@@ -55,3 +55,21 @@ def round_bins(values: Floats, most: int) -> tuple[Floats, Ints]:
     bins = np.full(len(values), -1, dtype=np.intp)
     bins[known] = steps - steps.min()
     return (np.arange(bins.max() + 2) + steps.min()) * step, bins
+
+
+def log_bins(values: Floats, most: int) -> tuple[Floats, Ints]:
+    """The same on a log scale, for values that are never negative. Zeros get a bin of their own."""
+    finite = np.minimum(values[np.isfinite(values)], LARGEST)
+    low, high = max(finite[finite > 0].min(), finite.max() * 1e-12), finite.max()
+    step = max(math.log10(high / low) / (most - 2), 0.02)
+    powers = np.arange(math.floor(math.log10(low) / step) - 1, math.log10(high) / step + 3) * step
+    edges = np.array([float(f"{edge:.2g}") for edge in 10**powers])
+    if not (finite % 1).any():  # or some bins could hold no whole number
+        edges = np.ceil(edges)
+    edges = np.unique(edges)
+    edges = edges[
+        max(np.searchsorted(edges, low, "right") - 1, 0) : np.searchsorted(edges, high, "right") + 1
+    ]
+    edges = np.append(0, edges) if finite.min() < edges[0] else edges
+    bins = np.minimum(np.searchsorted(edges, values, "right") - 1, len(edges) - 2)
+    return edges, np.where(np.isfinite(values), bins, -1)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from penguin_tui import words
+from penguin_tui.data.infer.exclusions import spaced
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import MOST_CLASSES_AMONG_NUMBERS, is_doubtful, natural_task
 from penguin_tui.errors import SettingError
@@ -23,10 +24,11 @@ AnyRequest = TypeVar("AnyRequest", bound=Request)
 _TARGET_NAMES = re.compile(
     r"\b(target|label|class|outcome|species|survived|diagnosis|churn|quality|price)\b|^y$", re.I
 )
+_TOTAL_NAMES = re.compile(r"^(cnt|count|total|sales|revenue|salary|amount)$")
 
 
 def suggested_target(table: Table) -> str | None:
-    """A column named like a target, or else the last with few classes, or else the first number."""
+    """A column named like a target, or a total; or else the last with few classes, or the last."""
     usable = [name for name, column in table.columns.items() if not column.exclusion_reason]
     usable = [name for name in usable if table.columns[name].kind in ("number", "category")]
     named = [name for name in usable if _TARGET_NAMES.search(name.replace("_", " "))]
@@ -37,7 +39,10 @@ def suggested_target(table: Table) -> str | None:
         and len(table.frame[name].cat.categories) <= MOST_CLASSES_AMONG_NUMBERS
         and table.frame[name].count() * 2 > len(table)
     ]
-    return next(iter(named + categories + usable), None)
+    numbers = [name for name in reversed(usable) if table.is_amount(name)]
+    is_last = categories[:1] == usable[-1:]
+    totals = [] if is_last else [name for name in numbers if _TOTAL_NAMES.search(spaced(name))]
+    return next(iter(named + totals[:1] + categories + numbers + usable), None)
 
 
 def task_of(table: Table, request: SupervisedRequest) -> Task:

@@ -192,7 +192,8 @@ def _rare_pairs(categories: list[Classes]) -> Iterator[Oddness]:
                 row: int, pair: tuple[Classes, ...] = (first, second), cells: Ints = cells
             ) -> str:
                 a, b = (f"{one.title} {one.labels[one.codes[row]].name}" for one in pair)
-                return f"{a} comes with {b} in only {words.count(int((cells == cells[row]).sum()), 'row')}"
+                together = words.count(int((cells == cells[row]).sum()), "row")
+                return f"{a} comes with {b} in only {together}"
 
             yield Oddness(scores[cells], reason)
 
@@ -208,7 +209,9 @@ def outlier_figures(subset: Subset, found: list[Outlier]) -> tuple[Figure, ...]:
     links = tuple(Rows(f"row {at + 1:,}", np.array([at])) for at, _ in found)
     header = ("row", *([naming] if naming else []), "reason")
     lead = f"Row {found[0].position + 1:,} is the most unusual: {found[0].reason}."
-    return Prose((lead,), "lead"), Grid("", header, tuple(rows), links=links, wraps=False)
+    return Prose((lead,), "lead"), Grid(
+        "", header, tuple(rows), links=links, wraps=False, folded=-1
+    )
 
 
 def outliers_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from penguin_tui.data.classes import with_gaps
-from penguin_tui.data.profile import round_bins
+from penguin_tui.data.profile import log_bins, round_bins
 from penguin_tui.explore.relations import cross_view
 from penguin_tui.explore.scatter import ranked_pairs, scatter_of
 from penguin_tui.explore.summary import bin_names, values_view
@@ -24,6 +24,7 @@ from penguin_tui.results.figures import (
     Scatter,
     Strips,
 )
+from penguin_tui.results.tails import takes_log
 from penguin_tui.words import LARGEST
 
 MOST_COLOURS = 30
@@ -57,13 +58,18 @@ def _scatter(viewpoint: Viewpoint) -> Scatter | None:
     title = f"by {viewpoint.colour}" if viewpoint.colour else ""
     scatter = scatter_of(subset.table, subset.positions, names, _colour(viewpoint), title)
     if not viewpoint.axes or not all(map(subset.table.is_amount, viewpoint.axes)):
-        return scatter
+        return scatter and replace(scatter, log=viewpoint.log_axes)
     x, y = viewpoint.axes
     chosen = {name: subset.amounts(name) for name in (x, y)}
     dates = {name for name in chosen if subset.table.columns[name].kind == "date"}
     scatter = scatter or Scatter(title, {}, x, y, _colour(viewpoint))
     return replace(
-        scatter, columns={**scatter.columns, **chosen}, x=x, y=y, dates=scatter.dates | dates
+        scatter,
+        columns={**scatter.columns, **chosen},
+        x=x,
+        y=y,
+        dates=scatter.dates | dates,
+        log=viewpoint.log_axes,
     )
 
 
@@ -104,19 +110,22 @@ def histogram_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
             else ()
         )
         return (*values_view(viewpoint), *crossed)
-    edges, bins = round_bins(subset.amounts(name), _BINS)
+    values, dates = subset.amounts(name), subset.table.columns[name].kind == "date"
+    log = not dates and takes_log(values, viewpoint.log_axes)
+    edges, bins = (log_bins if log else round_bins)(values, _BINS)
     colour, size, known = _colour(viewpoint), len(edges) - 1, bins >= 0
     classes = with_gaps(colour) if isinstance(colour, Classes) else None
     labels, codes = (classes.labels, classes.codes[known]) if classes else ((), 0)
     counts = np.bincount(bins[known] + codes * size, minlength=max(len(labels), 1) * size)
-    dates = subset.table.columns[name].kind == "date"
     links = tuple(
         Rows(f"{name} {text}", subset.positions, bins, index)
         for index, text in enumerate(bin_names(edges, dates))
     )
     title = f"by {viewpoint.colour}" if labels else ""
     return (
-        Histogram(title, name, edges, counts.reshape(-1, size), labels, links=links, dates=dates),
+        Histogram(
+            title, name, edges, counts.reshape(-1, size), labels, links=links, dates=dates, log=log
+        ),
     )
 
 
@@ -132,7 +141,9 @@ def boxes_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
     boxes = np.array([_box(values[groups.codes == code]) for code in range(len(groups.labels))])
     title = f"coloured by {viewpoint.colour}" if viewpoint.colour not in (None, category) else ""
     dates = subset.table.columns[amount].kind == "date"
-    return (Strips(title, amount, values, groups, boxes, _colour(viewpoint), dates),)
+    return (
+        Strips(title, amount, values, groups, boxes, _colour(viewpoint), dates, viewpoint.log_axes),
+    )
 
 
 def _box(values: Floats) -> list[float]:

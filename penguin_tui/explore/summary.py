@@ -6,11 +6,12 @@ import numpy as np
 
 from penguin_tui import words
 from penguin_tui.data.classes import with_gaps
-from penguin_tui.data.profile import round_bins
+from penguin_tui.data.profile import log_bins, round_bins
 from penguin_tui.data.roles import exclusion_notes
 from penguin_tui.data.subset import Subset
 from penguin_tui.explore.viewpoint import Viewpoint
 from penguin_tui.results.figures import (
+    COMPACT,
     Bar,
     Cell,
     Classes,
@@ -23,10 +24,12 @@ from penguin_tui.results.figures import (
     Spark,
 )
 from penguin_tui.results.summary import Profile
+from penguin_tui.results.tails import takes_log
 from penguin_tui.results.values import cell_text, date_text
 
 MOST_VALUES = 1000
 _VALUE_BINS = 14
+_SHORT_KINDS = {"number": "num", "category": "cat"}
 
 
 def column_grid(subset: Subset, *, brief: bool = False) -> Grid:
@@ -37,10 +40,15 @@ def column_grid(subset: Subset, *, brief: bool = False) -> Grid:
         stats = (profile.mean, profile.std) if kind == "number" else (None, None)
         top = ", ".join(value[:40] for value, _ in profile.top[:3])
         shape = Spark(profile.shape) if profile.shape else top
-        kind_text = {"number": "num", "category": "cat"}.get(kind, kind) if brief else kind
-        rows.append((name, kind_text, profile.missing, profile.distinct, *stats, shape))
-    counts = ("gaps", "uniq") if brief else ("missing", "distinct")
-    return Grid("", ("column", "kind", *counts, "mean", "sd", "values"), tuple(rows))
+        counts = profile.missing, profile.distinct
+        if brief:  # the last columns are the first to give way
+            rows.append((name, _SHORT_KINDS.get(kind, kind), shape, *stats, *counts))
+        else:
+            rows.append((name, kind, *counts, *stats, shape))
+    if brief:
+        header = ("column", "kind", "values", "mean", "sd", "gaps", "uniq")
+        return Grid("", header, tuple(rows), dict.fromkeys(header[3:], COMPACT), wraps=False)
+    return Grid("", ("column", "kind", "missing", "distinct", "mean", "sd", "values"), tuple(rows))
 
 
 def describe(profile: Profile) -> str:
@@ -71,7 +79,9 @@ def values_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
     subset, name = viewpoint.subset, viewpoint.column
     is_amount = subset.table.is_amount(name)
     if is_amount and subset.profiles[name].distinct > 2 * _VALUE_BINS:
-        edges, bins = round_bins(subset.amounts(name), _VALUE_BINS)
+        values = subset.amounts(name)
+        log = subset.table.columns[name].kind == "number" and takes_log(values, viewpoint.log_axes)
+        edges, bins = (log_bins if log else round_bins)(values, _VALUE_BINS)
         names = bin_names(edges, subset.table.columns[name].kind == "date")
         classes = Classes(name, tuple(Label(text, -1) for text in names), bins)
     else:

@@ -14,6 +14,7 @@ class Viewpoint:
     colour: str | None = None
     by: tuple[str, ...] = ()
     axes: tuple[str, ...] = ()
+    log_axes: bool | None = None
 
     def category(self, unlike: Sequence[str] = ()) -> str | None:
         """The likeliest column to sort rows into classes by."""

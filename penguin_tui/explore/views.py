@@ -36,8 +36,8 @@ class Explorer:
 SUMMARIES = {
     "Columns": Explorer(
         lambda viewpoint: (summary.column_grid(viewpoint.subset, brief=True),),
-        "Each column's kind, gaps, distinct values, mean and standard deviation, with its "
-        "histogram or its commonest values.",
+        "Each column's kind, its histogram or commonest values, its mean and standard deviation, "
+        "and how many gaps and distinct values it has.",
         follows_cursor=False,
     ),
     "Values": Explorer(summary.values_view, "How often each value of the cursor's column occurs."),
@@ -74,8 +74,8 @@ SUMMARIES = {
 PLOTS = {
     "Scatter": Explorer(
         plots.scatter_view,
-        "Each mark is a row, or several in one cell; + is a cell that classes share. Classes that "
-        "form separate clouds will be easy to predict.",
+        "Each mark is a row, or several in one place; + is a cell that classes share, and dots "
+        "fade where rows are few. Classes that form separate clouds will be easy to predict.",
         follows_cursor=False,
     ),
     "Histogram": Explorer(
@@ -168,7 +168,13 @@ def plot_report(subset: Subset, request: PlotRequest, view: str | None) -> PlotR
     others = tuple(name for name in named if name not in amounts)
     if not len(subset):
         raise SettingError("no row matches the filter, so there is nothing to plot")
-    viewpoint = Viewpoint(subset, next(iter([*amounts, *others, *table.columns])), colour, others)
+    viewpoint = Viewpoint(
+        subset,
+        next(iter([*amounts, *others, *table.columns])),
+        colour,
+        others,
+        log_axes=request.log_axes,
+    )
     if len(amounts) == 2:
         viewpoint, explorer = replace(viewpoint, axes=tuple(amounts)), PLOTS["Scatter"]
     elif len(others) == 2 or (others and not amounts and colour not in (None, *others)):

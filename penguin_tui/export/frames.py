@@ -11,11 +11,11 @@ from penguin_tui.results.figures import (
     Bar,
     Classes,
     Curves,
+    Effects,
     Facets,
     Figure,
     Grid,
     Histogram,
-    Label,
     Matrix,
     PairPlot,
     Ramp,
@@ -31,10 +31,7 @@ def frame_of(figure: Figure) -> pd.DataFrame | None:
     """The numbers that a figure draws. Prose has none."""
     match figure:
         case Grid():
-            rows = [
-                [cell.name if isinstance(cell, Label) else cell for cell in row]
-                for row in figure.rows
-            ]
+            rows = [list(map(name_of, row)) for row in figure.rows]
             frame = pd.DataFrame(rows, columns=list(figure.header))
             drawn = [
                 any(isinstance(cell, Bar | Spark) for cell in cells) for _, cells in frame.items()
@@ -63,6 +60,12 @@ def frame_of(figure: Figure) -> pd.DataFrame | None:
             names_of_rows = [label.name for label in figure.labels] or ["count"]
             counts = dict(zip(names_of_rows, figure.counts, strict=True))
             return pd.DataFrame(counts, pd.IntervalIndex.from_breaks(figure.edges, "left"))
+        case Effects() if not figure.is_filler:
+            columns = [label.name for label in figure.labels] or ["effect"]
+            panels = {
+                one.feature: pd.DataFrame(one.answers, one.values, columns) for one in figure.panels
+            }
+            return pd.concat(panels, names=["feature", "value"]).reset_index()
         case Strips():
             parts_of_box = ["low", "lower quartile", "median", "upper quartile", "high"]
             return pd.DataFrame(

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from penguin_tui.results.figures import (
     Figure,
     Ints,
     Label,
-    Mask,
     Matrix,
     Rows,
     Scatter,
@@ -29,15 +27,21 @@ MOST_MATRIX_LABELS = 30
 _POINTS_OF_A_RARE_CLASS = 100
 
 
-def view(name: str, figures: Iterable[Figure | None], help: str) -> View:
-    return View(name, tuple(figure for figure in figures if figure is not None), help)
+def view(name: str, figures: Iterable[Figure | None], help: str, keys: str = "") -> View:
+    return View(name, tuple(figure for figure in figures if figure is not None), help, keys)
 
 
 def costly_view(
-    display: Display, name: str, figures: Callable[[], Iterable[Figure | None]], help: str
+    display: Display,
+    name: str,
+    figures: Callable[[], Iterable[Figure | None]],
+    help: str,
+    keys: str = "",
 ) -> View:
     """A view that is computed only when it is asked for."""
-    return view(name, figures(), help) if display.wants(name) else View(name, None, help)
+    return (
+        view(name, figures(), help, keys) if display.wants(name) else View(name, None, help, keys)
+    )
 
 
 def or_none(value: float) -> float | None:
@@ -49,18 +53,15 @@ def sampled_title(title: str, shown: int, rows: int) -> str:
 
 
 def class_scatter(
-    table: Table, data: Dataset, colour: Classes, title: str, wrong: Mask | None = None
+    table: Table, data: Dataset, colour: Classes, title: str, among: Ints
 ) -> tuple[Scatter | None, Ints]:
-    """The dataset's rows by class, and which were drawn. A sample keeps rare classes whole."""
-    rows = sample_of(len(data), MOST_POINTS)
-    if len(rows) < len(data):
-        rare = np.bincount(colour.codes)[colour.codes] <= _POINTS_OF_A_RARE_CLASS
-        rows = np.union1d(rows, np.flatnonzero(rare))
-    title = sampled_title(title, len(rows), len(data))
-    scatter = scatter_of(table, data.positions[rows], data.names, colour.take(rows), title)
-    if scatter and wrong is not None:
-        scatter = replace(scatter, wrong=wrong[rows])
-    return scatter, rows
+    """These rows by class, and which were drawn. A sample keeps rare classes whole."""
+    rows = among[sample_of(len(among), MOST_POINTS)]
+    if len(rows) < len(among):
+        codes = colour.codes[among]
+        rows = np.union1d(rows, among[np.bincount(codes)[codes] <= _POINTS_OF_A_RARE_CLASS])
+    title = sampled_title(title, len(rows), len(among))
+    return scatter_of(table, data.positions[rows], data.names, colour.take(rows), title), rows
 
 
 def count_matrix(

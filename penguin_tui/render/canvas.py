@@ -10,10 +10,9 @@ from rich.style import Style
 
 from penguin_tui.render.axis import Axis
 from penguin_tui.render.lines import Line, centred, clip, right, shorten, span, width_of
-from penguin_tui.render.look import LEVELS, Look
+from penguin_tui.render.look import LEVELS, Look, Mark, eighths
 from penguin_tui.results.figures import Floats
 
-Mark = tuple[str, Style | None]
 Key = tuple[Mark, str]
 FRAME_LINES = 4
 """The title above; the axis, its ticks and its title below."""
@@ -40,10 +39,10 @@ class Canvas:
             self.put(int(self.x.cells(x, self.width)), int(self.y.cells(y, self.height)), mark)
 
     def bar(self, column: int, share: float, style: Style) -> None:
-        """A column filled from the bottom, to an eighth of a cell. Any share above 0 shows."""
-        eighths = math.ceil(share * self.height * 8 - 1e-9)
-        for row in range(math.ceil(eighths / 8)):
-            self.put(column, row, (LEVELS[min(eighths - row * 8, 8)], style))
+        """A column filled from the bottom."""
+        length = eighths(share, self.height)
+        for row in range(math.ceil(length / 8)):
+            self.put(column, row, (LEVELS[min(length - row * 8, 8)], style))
 
     def upright(self, x: float, mark: Mark) -> None:
         """A vertical rule behind whatever is drawn."""
@@ -111,12 +110,12 @@ class Frame:
             *lines,
             [span(f"{indent}└{rule}", look.rule)],
             [span(labels, look.quiet)],
-            [span(f"{indent} {centred(canvas.x.title, canvas.width)}", look.quiet)],
+            [span(f"{indent} {centred(canvas.x.caption, canvas.width)}", look.quiet)],
         ]
 
     def _heading(self, title: str) -> Line:
         """The y axis's title above its ticks, and the plot's own if there is room."""
-        y_title = clip(self.canvas.y.title, self.width)
+        y_title = clip(self.canvas.y.caption, self.width)
         room = self.width - width_of(y_title)
         if not y_title:
             return [span(clip(title, room), self.look.strong)]

@@ -21,12 +21,12 @@ from penguin_tui.render.lines import (
     width_of,
     window,
 )
-from penguin_tui.render.look import GAP, LEVELS, Look
-from penguin_tui.results.figures import Bar, Cell, Grid, Label, Spark
+from penguin_tui.render.look import GAP, LEVELS, WIDTHS, Look, eighths
+from penguin_tui.results.figures import COMPACT, Bar, Cell, Grid, Label, Spark, name_of
 
-_BAR_WIDTH = 24
+_BAR_WIDTH = 20
 _WIDEST_TEXT = 100
-_SHORTEST_NAME = 9
+_SHORTEST_NAME, _SHORTEST_SPARK = 9, 12
 _WIDEST_RANGE = 14
 _ROOMY_LAST = 14
 
@@ -34,6 +34,8 @@ _ROOMY_LAST = 14
 def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
     """Numbers for one column, padded on the right so that their points line up."""
     sizes = [abs(value) for value in values if value]
+    if spec == COMPACT:
+        return list(map(words.compact, values))
     if spec or all(isinstance(value, int) for value in values):
         return [format(value, spec or ",") for value in values]
     if sizes and max(sizes) < 1e15:
@@ -48,18 +50,23 @@ def number_texts(values: Sequence[float], spec: str = "") -> list[str]:
     return [text + " " * (max(tails) - tail) for text, tail in zip(texts, tails, strict=True)]
 
 
+def numbers_in(cells: Sequence[Cell], spec: str) -> dict[int, str]:
+    """The text of each number in a column, by its row."""
+    numbers = {
+        row: cell
+        for row, cell in enumerate(cells)
+        if isinstance(cell, int | float) and math.isfinite(cell)
+    }
+    return dict(zip(numbers, number_texts(list(numbers.values()), spec), strict=True))
+
+
 class _Column:
     """One column of a grid, and how narrow it can get."""
 
     def __init__(self, name: str, cells: Sequence[Cell], spec: str) -> None:
         self.name, self.cells = name, cells
-        numbers = {
-            row: cell
-            for row, cell in enumerate(cells)
-            if isinstance(cell, int | float) and math.isfinite(cell)
-        }
-        self.numeric = bool(numbers) or all(cell is None for cell in cells)
-        self.texts = dict(zip(numbers, number_texts(list(numbers.values()), spec), strict=True))
+        self.texts = numbers_in(cells, spec)
+        self.numeric = bool(self.texts) or all(cell is None for cell in cells)
         number_width = max(map(len, self.texts.values()), default=0)
         self.signed = any(isinstance(cell, Bar) and cell.share < 0 for cell in cells)
         widths = [_natural_width(cell) for cell in cells]
@@ -72,10 +79,12 @@ class _Column:
             self.least = self.width
         elif any(isinstance(cell, Label) for cell in cells):
             self.least = min(self.width, _SHORTEST_NAME + 2)
+        elif any(isinstance(cell, Spark) for cell in cells):
+            self.least = min(self.width, _SHORTEST_SPARK)
 
     def draw(self, rows: range, look: Look) -> list[Line]:
-        names = [cell.name if isinstance(cell, Label) else cell for cell in self.cells]
-        texts = [name for name in names[rows.start : rows.stop] if isinstance(name, str)]
+        names = [name_of(cell) for cell in self.cells[rows.start : rows.stop]]
+        texts = [name for name in names if isinstance(name, str)]
         room = self.width - 2 if any(isinstance(cell, Label) for cell in self.cells) else self.width
         shortened = dict(zip(texts, shorten(texts, room), strict=True))
         return [fit(self._cell(row, shortened, look), self.width) for row in rows]
@@ -88,9 +97,9 @@ class _Column:
             case str():
                 return [span((right if self.numeric else left)(shortened[cell], self.width))]
             case Bar():
-                return [span(_bar(cell.share, self.width, self.signed), look.accent)]
+                return _bar(cell.share, self.width, self.signed, look)
             case Spark():
-                return [span(spark(cell, self.width), look.accent)]
+                return _spark(cell, self.width, look)
         if row in self.texts:
             return [span(right(self.texts[row], self.width))]
         return [span(right(GAP, self.width) if cell is not None else "", look.quiet)]
@@ -105,41 +114,51 @@ def _natural_width(cell: Cell) -> int:
         case Bar():
             return _BAR_WIDTH
         case Spark():
-            return len(cell.counts)
+            return len(cell.counts) + (cell.cut is not None)
     return 1
 
 
-def _bar(share: float, width: int, signed: bool) -> str:
-    share = max(-1.0, min(1.0, share)) if math.isfinite(share) else 0.0
-    if signed:
-        half = (width - 1) // 2
-        bar = "█" * round(abs(share) * half)
-        return right(bar, half) + "│" if share < 0 else " " * half + "│" + bar
-    whole, part = divmod(math.ceil(share * width * 8), 8)
-    return "█" * whole + " ▏▎▍▌▋▊▉"[part].strip()
+def _bar(share: float, width: int, signed: bool, look: Look) -> Line:
+    """Blocks grow rightwards only, so a sign and a colour tell a negative bar."""
+    share = share if math.isfinite(share) else 0.0
+    whole, part = divmod(eighths(abs(share), width - signed), 8)
+    sign = ("−" if share < 0 else "+" if share else " ") if signed else ""
+    return [
+        span(
+            sign + "█" * whole + WIDTHS[part].strip(), look.mark(1)[1] if share < 0 else look.accent
+        )
+    ]
 
 
-def spark(cell: Spark, width: int) -> str:
-    counts = np.array(cell.counts, dtype=float)
+def _spark(cell: Spark, width: int, look: Look) -> Line:
+    counts, width = np.array(cell.counts, dtype=float), width - (cell.cut is not None)
     if len(counts) > width:
         ends = np.linspace(0, len(counts), width + 1)
         totals = np.interp(ends, np.arange(len(counts) + 1), np.append(0, counts.cumsum()))
         counts = np.diff(totals) / ends[1]
-    # Seven eighths at most, so that rows do not touch.
-    levels = np.ceil(counts / (cell.top or counts.max(initial=0) or 1) * 7 - 1e-9)
-    return "".join(LEVELS[int(level)] for level in levels)
+    shares = np.round(counts / (cell.top or counts.max(initial=0) or 1), 9)
+    text = "".join(LEVELS[eighths(share, 7 / 8)] for share in shares)  # so that rows do not touch
+    if cell.cut is None:
+        return [span(text, look.accent)]
+    at = round(cell.cut * len(text))
+    return [span(text[:at], look.accent), span("│", look.strong), span(text[at:], look.accent)]
 
 
 def draw_grid(
     grid: Grid, width: int, height: int | None, look: Look, cursor: int | None, at: Style
 ) -> list[Line]:
     """Columns that do not fit go on in a block below. With a height, only the cursor's page."""
-    first, *rest = (
+    every = [
         _Column(name, [row[index] for row in grid.rows], grid.formats.get(name, ""))
         for index, name in enumerate(grid.header)
-    )
+    ]
     lines = [[span(clip(grid.title, width), look.strong)]] if grid.title else []
-    rows, footer = paged(len(grid.rows), height and height - len(lines) - 1, cursor or 0, look)
+    room, folded = height and height - len(lines) - 1, None
+    if grid.folded is not None and sum(column.width + 1 for column in every) - 1 > width:
+        folded, room = every.pop(grid.folded), room and room // 2
+        folded.width = width - 2 * bool(grid.folded)
+        every[:0] = [] if grid.folded else [_Column("", [""] * len(grid.rows), "")]
+    (first, *rest), (rows, footer) = every, paged(len(grid.rows), room, cursor or 0, look)
     while True:
         columns = [copy(first), *rest]
         gap = _squeeze(columns, width)
@@ -151,7 +170,15 @@ def draw_grid(
         for row, cells in zip(rows, zip(*drawn, strict=True), strict=True):
             line = [part for cell in cells for part in (span(" " * gap), *cell)][1:]
             line = restyle(line, look.strong) if row in grid.strong else line
-            lines.append(restyle(line, at) if row == cursor else line)
+            block = [line]
+            if folded:  # a name comes before its numbers, and a remark after them
+                text = folded.draw(range(row, row + 1), look)[0]
+                block = (
+                    [line, [span("  "), *restyle(text, look.quiet)]]
+                    if grid.folded
+                    else [text, line]
+                )
+            lines += [restyle(block[0], at) if row == cursor else block[0], *block[1:]]
         has_room = height is None or len(lines) + len(footer) + len(rows) + 2 <= height
         if not (rest and has_room and grid.wraps and len(columns) > 1):
             break

@@ -48,7 +48,7 @@ def centred(text: str, width: int) -> str:
 
 def shorten(names: Sequence[str], width: int) -> list[str]:
     """Names cut to a width in the first way that keeps them distinct, or else numbered."""
-    for cut in (_clip_words, _clip_middle, lambda name, room: clip(name[::-1], room)[::-1]):
+    for cut in (_clip_words, clip_middle, lambda name, room: clip(name[::-1], room)[::-1]):
         short = [cut(name, width) for name in names]
         if len(set(short)) == len(set(names)):
             return short
@@ -63,10 +63,10 @@ def _clip_words(name: str, width: int) -> str:
     ending = re.search(r"( [≤<>≥]|=) ?[-\w.,+]+$", name[-30:])
     if not ending or width_of(ending[0]) > width - 3:
         return clip(name, width)
-    return _clip_middle(name[: -len(ending[0])], width - width_of(ending[0])) + inert(ending[0])
+    return clip_middle(name[: -len(ending[0])], width - width_of(ending[0])) + inert(ending[0])
 
 
-def _clip_middle(name: str, width: int) -> str:
+def clip_middle(name: str, width: int) -> str:
     if width_of(name) <= width or width < 3:
         return clip(name, width)
     head = clip(name, (width + 2) // 2)

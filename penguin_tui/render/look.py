@@ -14,14 +14,16 @@ from rich.style import Style
 _ON_DARK = ("#56b4e9", "#e69f00", "#1fb58b", "#cc79a7", "#d9cd3a", "#6f8fff", "#e8703a")
 _ON_LIGHT = ("#0072b2", "#c47a00", "#008561", "#b0508a", "#7d7400", "#4a4ad0", "#c24e00")
 _BASIC = ("cyan", "yellow", "green", "magenta", "bright_blue", "red", "default")
-_RAMP = ("#5a5fd6", "#3f93c9", "#26ad9a", "#83b93a", "#e0a815")
+RAMP = ("#5a5fd6", "#3f93c9", "#26ad9a", "#83b93a", "#e0a815")
 _BASIC_RAMP = ("bright_blue", "cyan", "green", "yellow", "red")
 
 GLYPHS = "●▲■◆▼○△□◇▽" + string.ascii_uppercase.replace("X", "").translate(dict.fromkeys(b"AHOV"))
 TEXTURES = "·-'/:~,\\=`"
 RAMP_GLYPHS = "·∘○●■"
 THEMES = ("terminal", "dark", "light")
-LEVELS = " ▁▂▃▄▅▆▇█"
+LEVELS, WIDTHS = " ▁▂▃▄▅▆▇█", " ▏▎▍▌▋▊▉█"
+Mark = tuple[str, Style | None]
+RULES = "┊│┃"
 WRONG, MIXED, GAP = "×", "+", "·"
 
 _ASCII = {
@@ -32,6 +34,7 @@ _ASCII = {
     **dict.fromkeys("│┃┊┆", "|"),
     **dict.fromkeys("╭╮╰╯┌┐└┘├┤┬┴┼", "+"),
     **dict.fromkeys(map(chr, range(0x2801, 0x2900)), "."),
+    **dict(zip("∩∪−◉", "nu-*", strict=True)),
     "Δ": "d",
     "\ufffd": "?",
 }
@@ -45,9 +48,29 @@ class Look:
     colours: int = 1 << 24
     """How many the terminal has; 0 for none."""
     ascii: bool = False
+    swaps_dots: bool = False
+    """Whether plots that would get dots get glyphs, and the other way about."""
+
+    @property
+    def has_tints(self) -> bool:
+        return self.colours > 16
+
+    def takes_dots(self, is_crowded: bool) -> bool:
+        """Braille dots tell classes apart by colour alone, so they need it."""
+        return bool(self.colours) and not self.ascii and is_crowded != self.swaps_dots
+
+    def faded(self, style: Style | None, strength: float) -> Style | None:
+        if not (self.has_tints and style and style.color) or strength >= 1:
+            return style
+        return _style(self._blend(style.color.get_truecolor().hex, strength))
+
+    def wash(self, style: Style, strength: float) -> Style:
+        """A background in a style's colour."""
+        assert style.color is not None
+        return _style(None, self._blend(style.color.get_truecolor().hex, strength))
 
     def _ink(self, on_dark: str, on_light: str, basic: str) -> str | None:
-        if self.colours > 16:
+        if self.has_tints:
             return on_light if self.theme == "light" else on_dark
         return basic if self.colours else None
 
@@ -87,7 +110,7 @@ class Look:
 
     @cached_property
     def warning(self) -> Style:
-        return Style(color=self._ink("#f2766b", "#c0271d", "bright_red"), bold=self.colours <= 16)
+        return Style(color=self._ink("#f2766b", "#c0271d", "bright_red"), bold=not self.has_tints)
 
     @cached_property
     def cursor(self) -> Style:
@@ -96,7 +119,7 @@ class Look:
     @cached_property
     def selected(self) -> Style:
         """The cursor's row, or the cursor of a pane that lacks the focus."""
-        return self.tint("#8b929c", 0.25) if self.colours > 16 else self.strong
+        return self.tint("#8b929c", 0.25) if self.has_tints else self.strong
 
     def colour(self, slot: int) -> str | None:
         index = slot % len(_BASIC)
@@ -112,22 +135,27 @@ class Look:
         """What fills a class's region, faint enough for points to stand out."""
         colour = self.colour(slot)
         glyph = TEXTURES[slot % len(TEXTURES)]
-        if colour is None or self.colours <= 16:
-            return glyph, _style(colour) + Style(dim=True)
-        return glyph, _style(self._blend(colour, 0.42), self._blend(colour, 0.16))
+        if self.has_tints:
+            return " ", self.wash(_style(colour), 0.2)
+        return glyph, _style(colour) + Style(dim=True)
 
     def ramp(self, level: int) -> tuple[str, Style]:
-        return RAMP_GLYPHS[level], _style(self._ink(_RAMP[level], _RAMP[level], _BASIC_RAMP[level]))
+        return RAMP_GLYPHS[level], _style(self._ink(RAMP[level], RAMP[level], _BASIC_RAMP[level]))
 
     def tint(self, colour: str | None, strength: float) -> Style:
         """A background wash, with text that stays legible on it."""
-        if colour is None or self.colours <= 16:
+        if colour is None or not self.has_tints:
             return Style()
         return _style(self._ink("#f0f2f5", "#14171c", ""), self._blend(colour, strength))
 
     def _blend(self, colour: str, strength: float) -> str:
         page = Color.parse("#fbfbf8" if self.theme == "light" else "#14171c").get_truecolor()
         return blend_rgb(page, Color.parse(colour).get_truecolor(), strength).hex
+
+
+def eighths(share: float, cells: float) -> int:
+    """The length of a bar that fills this share of so many cells. Any share above 0 shows."""
+    return max(round(min(share, 1) * cells * 8), 1) if share > 0 else 0
 
 
 @cache

@@ -38,7 +38,7 @@ def draw_matrix(
             value = matrix.values[row, column]
             chosen = cursor is not None and (row, column) == (at_row, at_column)
             shade = at if chosen else _shade(matrix, value / largest, row == column, look)
-            line += [span(" "), span(right(_value_text(matrix, value), cell), shade)]
+            line += [span(" "), span(right(value_text(matrix, value), cell), shade)]
         lines.append(line)
     if len(cells) < len(matrix.columns):
         place = f"columns {min(cells) + 1:,}–{max(cells) + 1:,}/{len(matrix.columns):,}"
@@ -48,7 +48,7 @@ def draw_matrix(
 
 def _widths(matrix: Matrix, width: int, glyphs: int, at_column: int) -> tuple[int, dict[int, int]]:
     """The width of the row names, and of each column that is shown. Names shorten first."""
-    least = max(4, len(_value_text(matrix, float(np.nanmax(matrix.values, initial=0)))))
+    least = max(4, len(value_text(matrix, float(np.nanmax(matrix.values, initial=0)))))
     least += matrix.unit == "correlation"
     side = max(width_of(matrix.corner), *(width_of(name) + glyphs for name in _names(matrix.rows)))
     natural = [max(width_of(name), least) for name in _names(matrix.columns)]
@@ -66,7 +66,7 @@ def _names(labels: Sequence[Label | str]) -> list[str]:
     return list(map(name_of, labels))
 
 
-def _value_text(matrix: Matrix, value: float) -> str:
+def value_text(matrix: Matrix, value: float) -> str:
     if not math.isfinite(value) or (value == 0 and matrix.unit != "correlation"):
         return GAP
     return format(value, {"count": ",.0f", "share": ".0%", "correlation": "z.2f"}[matrix.unit])

@@ -3,32 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from penguin_tui.render import charts, scatter
-from penguin_tui.render.grid import draw_grid
-from penguin_tui.render.lines import Line, beside, block_width, fit, gap_if, wrap
+from penguin_tui.render import effects
+from penguin_tui.render.figure import draw_figure, links_of
+from penguin_tui.render.lines import Line, beside, block_width, clip, fit, gap_if, span, wrap
 from penguin_tui.render.look import Look
-from penguin_tui.render.matrix import draw_matrix
 from penguin_tui.results.figures import (
-    Axes,
-    Curves,
-    Facets,
+    Effects,
     Figure,
-    Grid,
-    Histogram,
-    Link,
     Matrix,
-    PairPlot,
     Plot,
     Prose,
-    Scatter,
-    Strips,
 )
 
 _NARROWEST_PLOT = 34
 _SLIM_TABLE = 22
 _LOWEST_PLOT = 9
 _ROOMY_PLOT = 14
-_PRINTED_PLOT = 20
+_LOW_PAGE = 18
 _GUTTER = 3
 
 
@@ -39,29 +30,13 @@ class Page:
     figures: tuple[Figure, ...]
     checks: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    is_aside: bool = False
+    """Whether the headline only reminds of the result, and the figures have a lead of their own."""
 
     @property
     def linked(self) -> Figure | None:
         """The figure that the cursor moves in."""
         return next((figure for figure in self.figures if links_of(figure)), None)
-
-
-def links_of(figure: Figure | None) -> Sequence[Link]:
-    if isinstance(figure, PairPlot):
-        return [Axes(x, y) for y in figure.scatter.columns for x in figure.scatter.columns]
-    return figure.links if isinstance(figure, Grid | Matrix | Histogram) else ()
-
-
-def links_across(figure: Figure | None) -> int:
-    """How many of a figure's links stand in one row."""
-    match figure:
-        case Matrix():
-            return len(figure.columns)
-        case PairPlot():
-            return len(figure.scatter.columns)
-        case Histogram():
-            return len(figure.links)
-    return 1
 
 
 @dataclass(frozen=True)
@@ -70,57 +45,79 @@ class Painter:
     cursor: int | None = None
 
     def page(self, page: Page, width: int, height: int | None = None) -> list[Line]:
-        """Lines that fill the height where they can; notes and overflow run on below it."""
-        look = self.look
-        above = _headline(page.headline, width, look) if page.headline else []
-        checks = [wrap(check, width, look.warning, "! ") for check in page.checks]
-        # Doubts come before the figures, as far as that leaves the figures room.
-        limit = len(above) + (height // 4 if height else 1000)
-        while checks and (len(above) + len(checks[0]) <= limit or len(checks) == len(page.checks)):
-            above += checks.pop(0)
-        below = [line for check in checks for line in check]
-        below += [line for note in page.notes for line in wrap(note, width, look.quiet, "· ")]
-        spacious = height is None or height > 20
-        above += gap_if(spacious and above)
-        room = height and max(height - len(above), _LOWEST_PLOT)
-        if room and len(below) <= (room - 18) // 2:
-            room -= len(below)
-        body = self._body(page, width, room, spacious) + gap_if(height is None and below)
-        return [fit(line, width) for line in above + body + below]
+        """Lines that fill the height where they can. What does not fit runs on below it."""
+        look, figures = self.look, list(page.figures)
+        above = _headline(page, width, look) if page.headline else []
+        while figures and isinstance(figures[0], Prose) and figures[0].tone == "lead":
+            above += self._figure(page, figures.pop(0), width, None)
+        doubts = [line for check in page.checks for line in wrap(check, width, look.warning, "! ")]
+        in_full: list[Line] = []
+        if height and len(doubts) > max(height // (6 if page.is_aside else 4), 2):
+            in_full = doubts  # each keeps one line in sight
+            doubts = [[span(clip(f"! {check}", width), look.warning)] for check in page.checks]
+        above += doubts
+        remarks: list[Figure] = []
+        while len(figures) > 1 and isinstance(figures[-1], Prose):
+            remarks.insert(0, figures.pop())
+        remarks += [Prose(page.notes, "notes")] if page.notes else []
+        has_plot = any(isinstance(one, Plot) and not _is_filler(one) for one in figures)
+        for spacious in (True, False)[bool(height and height <= _LOW_PAGE and has_plot) :]:
+            top = above + gap_if(spacious and above)
+            room = height and max(height - len(top), _LOWEST_PLOT)
+            lines = top + self._body(page, figures, remarks, width, room, spacious)
+            is_paged = height and len(links_of(page.linked)) > height // 2 and height <= _LOW_PAGE
+            if not height or (len(lines) <= height and not is_paged):
+                break
+        return [fit(line, width) for line in lines + in_full]
 
-    def _body(self, page: Page, width: int, room: int | None, spacious: bool) -> list[Line]:
-        plots = [figure for figure in page.figures if isinstance(figure, Plot)]
-        texts = [figure for figure in page.figures if not isinstance(figure, Plot)]
+    def _body(
+        self,
+        page: Page,
+        figures: list[Figure],
+        remarks: list[Figure],
+        width: int,
+        room: int | None,
+        spacious: bool,
+    ) -> list[Line]:
+        """Remarks go under everything, or under the tables where those leave room beside a plot."""
+        fillers = list(filter(_is_filler, figures))
+        plots = [one for one in figures if isinstance(one, Plot) and one not in fillers]
+        texts = [one for one in figures if not isinstance(one, Plot)]
+        foot = self._texts(page, remarks, width, None, False)
+        foot = gap_if(foot and (room is None or (spacious and not plots))) + foot
         if not plots:
-            return self._texts(page, texts, width, room, spacious)
+            top = self._texts(
+                page, texts, width, room and max(room - len(foot), room * 2 // 3), spacious
+            )
+            spare = (room or 0) - len(top) - len(foot) - 1
+            for filler in fillers if spare > effects.LOWEST + 1 else ():
+                top += [[], *self._figure(page, filler, width, spare)]
+            return top + foot
         tables = [figure for figure in texts if not isinstance(figure, Prose)]
         side = self._side_width(page, tables, width) if tables else None
-        rest = width - (side or 0) - _GUTTER
         if side == _SLIM_TABLE and len(plots) > 1:
             side = None
+        rest = width - (side or 0) - _GUTTER
         if side and (len(plots) == 1 or (room or 0) >= len(plots) * _ROOMY_PLOT):
-            columns = (
-                self._texts(page, texts, side, room, True),
-                self._plots(page, plots, rest, room),
-            )
-            return beside(columns, [side, rest], _GUTTER)
-        first = page.figures.index(plots[0])
-        after = [figure for figure in page.figures[first:] if isinstance(figure, Prose)]
-        before = [figure for figure in texts if figure not in after]
+            column = self._texts(page, texts, side, room, True)
+            under = self._texts(page, remarks, side, None, False)
+            spare = (room or 0) - len(column) - len(under)
+            if spare >= 0 or (room and room - len(foot) < max(len(column), _LOWEST_PLOT)):
+                column, foot = column + gap_if(spare > 0) + under, []
+            drawn = self._plots(page, plots, rest, room and room - len(foot))
+            return beside([column, drawn], [side, rest], _GUTTER) + foot
         share = room and max(room - _LOWEST_PLOT, room // 2)
-        top = self._texts(page, before, side or width, share, spacious)
-        bottom = self._texts(page, after, rest if side else width, None, False)
-        if side:
-            top, bottom = beside([top, [[], *bottom]], [side, rest], _GUTTER), []
+        top = self._texts(page, texts, side or width, share, spacious)
+        under = self._texts(page, remarks, rest, None, False) if side else []
+        if side and len(under) <= len(top) + len(foot):
+            top, foot = beside([top, under], [side, rest], _GUTTER), []
         top += gap_if(spacious and top)
-        left = room and room - len(top)
-        if left and left - len(bottom) > _LOWEST_PLOT:  # or else the words go below the fold
-            left -= len(bottom)
-        return top + self._plots(page, plots, width, left) + bottom
+        left = room and max(room - len(top) - len(foot), min(room - len(top), _LOWEST_PLOT))
+        return top + self._plots(page, plots, width, left) + foot
 
     def _side_width(self, page: Page, tables: Sequence[Figure], width: int) -> int | None:
         """The width of tables that stand beside a plot, or None if they must go above it."""
-        natural = max(block_width(self._figure(page, table, 200, 30)) for table in tables)
+        natural = max(self._natural_width(page, table) for table in tables)
         if natural <= _SLIM_TABLE and 0 <= width - 2 * _SLIM_TABLE - _GUTTER < _NARROWEST_PLOT // 2:
             return _SLIM_TABLE  # a plot that is narrow but tall says more than a flat one
         most = width - _NARROWEST_PLOT - _GUTTER
@@ -131,28 +128,50 @@ class Painter:
             natural = min(natural, max(width // 2, least))
         return min(max(natural, _NARROWEST_PLOT), most) if natural <= most else None
 
+    def _natural_width(self, page: Page, table: Figure) -> int:
+        return block_width(self._figure(page, table, 200, 30))
+
     def _texts(
         self, page: Page, figures: Sequence[Figure], width: int, room: int | None, spacious: bool
     ) -> list[Line]:
-        """Figures one below the other. The linked one pages to fit; the others run on."""
-        linked = page.linked
-        drawn = [None if f is linked else self._figure(page, f, width, None) for f in figures]
-        taken = sum(len(lines) + spacious for lines in drawn if lines)
+        """Rows of figures. The linked one pages to fit; the others run on."""
+        rows, linked = self._rows(page, figures, width), page.linked
+
+        def drawn(row: dict[Figure, int], height: int | None) -> list[Line]:
+            blocks = [
+                self._figure(page, one, size, height if one is linked else None)
+                for one, size in row.items()
+            ]
+            return blocks[0] if len(row) == 1 else beside(blocks, list(row.values()), _GUTTER)
+
+        blocks = [None if linked in row else drawn(row, None) for row in rows]
+        taken = sum(len(block) + spacious for block in blocks if block)
         lines: list[Line] = []
-        for figure, block in zip(figures, drawn, strict=True):
+        for row, block in zip(rows, blocks, strict=True):
             if block is None:
                 above = len(lines) + (spacious and bool(lines))
-                share = room and max(room - taken, (room - above) * 2 // 3)
-                block = self._figure(page, figure, width, share)
+                block = drawn(row, room and max(room - taken, (room - above) * 2 // 3))
             lines += gap_if(spacious and lines and block) + block
         return lines
+
+    def _rows(self, page: Page, figures: Sequence[Figure], width: int) -> list[dict[Figure, int]]:
+        """Each figure with its width. Tables stand side by side where they fit whole."""
+        rows: list[dict[Figure, int]] = []
+        tables = sum(not isinstance(figure, Prose) for figure in figures)
+        for figure in figures:
+            is_table = tables > 1 and not isinstance(figure, Prose)
+            size = min(self._natural_width(page, figure), width) if is_table else width
+            if rows and sum(rows[-1].values()) + _GUTTER * len(rows[-1]) + size <= width:
+                rows[-1][figure] = size
+            else:
+                rows.append({figure: size})
+        return [row if len(row) > 1 else dict.fromkeys(row, width) for row in rows]
 
     def _plots(self, page: Page, plots: list[Plot], width: int, room: int | None) -> list[Line]:
         stacked = len(plots) == 1 or (room or 0) // len(plots) * 4 > width // len(plots)
         across = 1 if stacked else min(len(plots), max(1, width // (25 if room else 48)))
         down = -(-len(plots) // across)
-        each = (width + 2) // across - 2
-        height = _PRINTED_PLOT if room is None else max(room // down, _LOWEST_PLOT)
+        each, height = (width + 2) // across - 2, room and max(room // down, _LOWEST_PLOT)
         lines: list[Line] = []
         for start in range(0, len(plots), across):
             row = [self._figure(page, plot, each, height) for plot in plots[start : start + across]]
@@ -160,31 +179,18 @@ class Painter:
         return lines
 
     def _figure(self, page: Page, figure: Figure, width: int, height: int | None) -> list[Line]:
-        look, tall = self.look, height or _PRINTED_PLOT
         cursor = self.cursor if figure is page.linked else None
-        match figure:
-            case Prose():
-                style = {"plain": None, "quiet": look.quiet, "warning": look.warning}[figure.tone]
-                return [line for text in figure.sentences for line in wrap(text, width, style)]
-            case Grid():
-                return draw_grid(figure, width, height, look, cursor, look.cursor)
-            case Matrix():
-                return draw_matrix(figure, width, height, look, cursor, look.cursor)
-            case Scatter():
-                return scatter.draw_scatter(figure, width, tall, look)
-            case Facets():
-                return scatter.draw_facets(figure, width, tall, look)
-            case PairPlot():
-                return scatter.draw_pairs(figure, width, tall, look, cursor)
-            case Curves():
-                return charts.draw_curves(figure, width, tall, look)
-            case Histogram():
-                return charts.draw_histogram(figure, width, tall, look, cursor)
-            case Strips():
-                return charts.draw_strips(figure, width, tall, look)
+        return draw_figure(figure, width, height, self.look, cursor)
 
 
-def _headline(sentences: tuple[str, ...], width: int, look: Look) -> list[Line]:
+def _is_filler(figure: Figure) -> bool:
+    return isinstance(figure, Effects) and figure.is_filler
+
+
+def _headline(page: Page, width: int, look: Look) -> list[Line]:
+    sentences = page.headline
+    if page.is_aside:
+        return wrap(" ".join(sentences), width, look.quiet)
     lines, bold = wrap(" ".join(sentences), width), len(" ".join(sentences[0].split()))
     for line in lines:
         text = line[0].text

@@ -1,81 +1,125 @@
 """Many points reduced to cells, so that no class hides another and no outlier is lost."""
 
+from functools import cache
+
 import numpy as np
+from rich.style import Style
 
 from penguin_tui import words
-from penguin_tui.render.axis import axis_over
-from penguin_tui.render.canvas import Canvas, Key, Mark
-from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, Look
-from penguin_tui.results.figures import Classes, Floats, Ints, Mask, Ramp
+from penguin_tui.render.axis import Axis, axis_over
+from penguin_tui.render.canvas import Canvas, Key
+from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, Look, Mark
+from penguin_tui.results.figures import MANY_POINTS, Classes, Floats, Ints, Mask, Ramp
 
 _OWNS_CELL = 0.95
 """The share of a cell that a class needs to stand there alone, rare classes counting for more."""
-_FEW_MARKS = 8
-_MOST_MARKED = 0.4
-"""Past this share of cells, marks for mistakes would bury the classes."""
+_FEW_POINTS, _LOW_PLOT = 40, 8
+_DOTS = np.array([[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]])
+"""A braille cell's bits, by column and then by row from the bottom."""
+_FADES, _FULL_CELL = (0.6, 0.8, 1.0), 16
+_WRONG_SHARES = (0.1, 0.25, 0.5, 0.75)
 
 
 class Points:
     """Which points go in which cell of a canvas."""
 
-    def __init__(self, canvas: Canvas, xs: Floats, ys: Floats, look: Look) -> None:
-        self.canvas, self.look = canvas, look
+    def __init__(
+        self, canvas: Canvas, xs: Floats, ys: Floats, colour: Classes | Ramp | None, look: Look
+    ) -> None:
+        self.canvas, self.colour, self.look = canvas, colour, look
         finite = np.isfinite(xs) & np.isfinite(ys)
         self.kept: Mask | slice = slice(None) if finite.all() else finite
-        self.columns = canvas.x.cells(xs[self.kept], canvas.width)
-        self.rows = canvas.y.cells(ys[self.kept], canvas.height)
+        self._across = canvas.x.cells(xs[self.kept], 2 * canvas.width)
+        self._up = canvas.y.cells(ys[self.kept], 4 * canvas.height)
+        self.columns, self.rows = self._across >> 1, self._up >> 2
         self.cells = self.rows * canvas.width + self.columns
         self.counts = np.bincount(self.cells, minlength=canvas.width * canvas.height)
 
-    def draw(self, colour: Classes | Ramp | None) -> None:
-        if isinstance(colour, Classes):
-            self._draw_classes(colour)
-        elif isinstance(colour, Ramp):
-            self._draw_ramp(colour)
-        else:
-            self._put_all(self.counts > 0, ("●", self.look.accent))
+    def draw(self, dots: bool) -> None:
+        marks: dict[int, Mark] = dict.fromkeys(
+            np.flatnonzero(self.counts).tolist(), ("●", self.look.accent)
+        )
+        if isinstance(self.colour, Classes):
+            marks |= self._class_marks(self.colour)
+        elif isinstance(self.colour, Ramp):
+            marks |= self._ramp_marks(self.colour)
+        for cell, mark in (self._dotted(marks) if dots else marks).items():
+            self._put(cell, mark)
 
-    def mark_mistakes(self, wrong: Mask) -> Key:
+    def mark_mistakes(self, wrong: Mask, may_shade: bool) -> None:
         mistakes = np.bincount(self.cells[wrong[self.kept]], minlength=len(self.counts))
-        marked, meaning = mistakes > 0, "wrong"
-        if marked.sum() > max(_MOST_MARKED * (self.counts > 0).sum(), _FEW_MARKS):
-            usual = mistakes.sum() / self.counts.sum()
-            marked &= mistakes >= min(2 * usual, (1 + usual) / 2) * self.counts
-            meaning = "often wrong"
-        mark = (WRONG, self.look.warning + self.look.strong)
-        self._put_all(marked, mark)
-        return mark, meaning
+        shares = mistakes / np.maximum(self.counts, 2)  # one row alone says little of its place
+        marks = [mark for mark, _ in mistake_keys(len(wrong), may_shade, self.look) if mark[0]]
+        if len(marks) == 1:
+            for cell in np.flatnonzero(shares > (0.5 if len(wrong) > MANY_POINTS else 0)).tolist():
+                self._put(cell, marks[0])
+            return
+        levels = np.searchsorted(_WRONG_SHARES, shares, side="right") - 1
+        for cell in np.flatnonzero(levels >= 0).tolist():
+            glyph, style = self.canvas.cells[cell // self.canvas.width][cell % self.canvas.width]
+            self._put(cell, (glyph, (style or Style()) + marks[levels[cell]][1]))
 
     def _put(self, cell: int, mark: Mark) -> None:
         self.canvas.put(cell % self.canvas.width, cell // self.canvas.width, mark)
 
-    def _put_all(self, chosen: Mask, mark: Mark) -> None:
-        for cell in np.flatnonzero(chosen).tolist():
-            self._put(cell, mark)
+    def _dotted(self, marks: dict[int, Mark]) -> dict[int, Mark]:
+        """A dot for each place that has a point. Where cells fill up, the emptier ones fade."""
+        places = self.cells * 8 + (self._across & 1) * 4 + (self._up & 3)
+        lit = np.bincount(places, minlength=8 * len(self.counts)).reshape(-1, 8) > 0
+        glyphs, most = 0x2800 + lit @ _DOTS.ravel(), self.counts.max(initial=0)
+        density = np.log1p(self.counts) / np.log1p(most + 1) if most > _FULL_CELL else 0.99
+        levels = np.broadcast_to(density * len(_FADES), self.counts.shape).astype(int)
+        faded = cache(self.look.faded)
+        return {
+            cell: (chr(glyphs[cell]), faded(style, _FADES[levels[cell]]))
+            for cell, (_, style) in marks.items()
+        }
 
-    def _draw_classes(self, classes: Classes) -> None:
+    def _class_marks(self, classes: Classes) -> dict[int, Mark]:
         marks = [self.look.mark(label.slot) for label in classes.labels]
         counts = tally(self.cells, classes.codes[self.kept], len(self.counts), len(marks))
-        self._put_all(self.counts > 0, self.look.mark(-1))
-        occupied = np.flatnonzero(counts.any(axis=1))
-        if not len(occupied):
-            return
+        found = dict.fromkeys(np.flatnonzero(self.counts).tolist(), self.look.mark(-1))
+        if not len(occupied := np.flatnonzero(counts.any(axis=1))):
+            return dict(found)
         weights = counts[occupied] / np.maximum(counts.sum(axis=0), 1)
         alone = weights.max(axis=1) >= _OWNS_CELL * weights.sum(axis=1)
         leaders = weights.argmax(axis=1).tolist()
-        for cell, leader, is_alone in zip(occupied.tolist(), leaders, alone.tolist(), strict=True):
-            self._put(cell, marks[leader] if is_alone else (MIXED, marks[leader][1]))
+        return found | {
+            cell: marks[leader] if is_alone else (MIXED, marks[leader][1])
+            for cell, leader, is_alone in zip(occupied.tolist(), leaders, alone, strict=True)
+        }
 
-    def _draw_ramp(self, ramp: Ramp) -> None:
+    def _ramp_marks(self, ramp: Ramp) -> dict[int, Mark]:
         values = ramp.values[self.kept]
         known = np.isfinite(values)
-        shares = axis_over(ramp.values, pad=0).share(values[known])
+        shares = ramp_axis(ramp).share(values[known])
         totals = np.bincount(self.cells[known], shares, minlength=len(self.counts))
         counts = np.bincount(self.cells[known], minlength=len(self.counts))
         levels = (totals / np.maximum(counts, 1) * len(RAMP_GLYPHS) * 0.999).astype(int)
-        self._put_all(self.counts > 0, ("?", self.look.quiet))
-        for level in range(len(RAMP_GLYPHS)):
-            self._put_all((counts > 0) & (levels == level), self.look.ramp(level))
+        return {
+            cell: self.look.ramp(levels[cell]) if counts[cell] else ("?", self.look.quiet)
+            for cell in np.flatnonzero(self.counts).tolist()
+        }
+
+
+def mistake_keys(points: int, may_shade: bool, look: Look) -> list[Key]:
+    """Each mistake among a few points is marked. Among many, the share of a cell that is wrong."""
+    if points > MANY_POINTS and may_shade and look.has_tints:
+        shades = [((" ", look.wash(look.warning, 0.6 * at)), f"{at:.0%}+") for at in _WRONG_SHARES]
+        return [(("", None), "wrong"), *shades]
+    return [
+        ((WRONG, look.warning + look.strong), "mostly wrong" if points > MANY_POINTS else "wrong")
+    ]
+
+
+def takes_dots(points: int, colour: Classes | Ramp | None, rows: int, look: Look) -> bool:
+    """Glyphs tell classes apart better, so they stay until a plot is crowded or low."""
+    has_room = isinstance(colour, Classes) and rows >= _LOW_PLOT
+    return look.takes_dots(points > (MANY_POINTS if has_room else _FEW_POINTS))
+
+
+def ramp_axis(ramp: Ramp) -> Axis:
+    return axis_over(ramp.values, pad=0, log=None)
 
 
 def tally(bins: Ints, codes: Ints, bin_count: int, class_count: int) -> Ints:
@@ -85,17 +129,24 @@ def tally(bins: Ints, codes: Ints, bin_count: int, class_count: int) -> Ints:
     return counts.reshape(bin_count, size)[:, 1:]
 
 
-def colour_keys(colour: Classes | Ramp | None, look: Look) -> list[Key]:
+def colour_keys(colour: Classes | Ramp | None, look: Look, dots: bool) -> list[Key]:
     if isinstance(colour, Classes):
         keys: list[Key] = [(look.mark(label.slot), label.name) for label in colour.labels]
         if keys and all(name.isdigit() for _, name in keys):  # bare numbers do not say of what
             keys.insert(0, (("", None), colour.title))
         if (colour.codes < 0).any():
             keys.append((look.mark(-1), "missing"))
-        return [*keys, ((MIXED, None), "mixed")] if len(colour.labels) > 1 else keys
+        return [*keys, ((MIXED, None), "mixed")] if len(colour.labels) > 1 and not dots else keys
     if isinstance(colour, Ramp):
-        axis = axis_over(colour.values, pad=0)
-        starts = np.linspace(axis.low, axis.high, len(RAMP_GLYPHS) + 1)[:-1]
-        steps = [(look.ramp(level), f"{words.number(low, 3)}+") for level, low in enumerate(starts)]
+        axis = ramp_axis(colour)
+        starts = (np.geomspace if axis.log else np.linspace)(
+            axis.low, axis.high, len(RAMP_GLYPHS) + 1
+        )
+        starts[0] = 0 if axis.zero else starts[0]
+        marks = [look.ramp(level) for level in range(len(RAMP_GLYPHS))]
+        steps = [
+            (("●" if dots else glyph, style), f"{words.compact(low)}+")
+            for (glyph, style), low in zip(marks, starts, strict=False)
+        ]
         return [(("", None), colour.title), *steps]
     return []

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from penguin_tui.spec.requests import Request
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+Other = TypeVar("Other")
 
 
 @dataclass(frozen=True)
@@ -87,13 +88,18 @@ class Spark:
     """The share of its width at which a rule crosses it."""
 
 
+MANY_POINTS = 600
+"""A scatter plot of more shows density, and the share of mistakes in place of each."""
+COMPACT = "compact"
+"""A grid's format for numbers in few cells."""
+
 Cell = str | int | float | Label | Bar | Spark | None
 
 
 @dataclass(frozen=True)
 class Prose:
     sentences: tuple[str, ...]
-    tone: Literal["plain", "lead", "quiet", "warning"] = "plain"
+    tone: Literal["plain", "lead", "quiet", "notes", "warning"] = "plain"
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +116,10 @@ class Grid:
     """Rows that stand out."""
     wraps: bool = True
     """Whether columns that do not fit may go on in a block below."""
+    folded: int | None = None
+    """A column of long text. Where the table would cut it, it takes a line under each row."""
+    start: int = 0
+    """The row where the cursor starts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +163,8 @@ class Scatter:
     margins: bool = False
     dates: frozenset[str] = frozenset()
     """Columns that count days since 1970."""
+    log: bool | None = None
+    """Whether its axes are logarithmic. With None, those of a long tail are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -186,6 +198,12 @@ class Series:
     y: Floats
     style: Literal["line", "points", "both", "steps", "guide", "marker"] = "both"
 
+    @property
+    def path(self) -> tuple[Floats, Floats]:
+        if self.style == "steps":
+            return np.repeat(self.x, 2)[1:], np.repeat(self.y, 2)[:-1]
+        return self.x, self.y
+
 
 @dataclass(frozen=True, eq=False)
 class Curves:
@@ -212,6 +230,8 @@ class Histogram:
     """Named values to point out; the axis stretches to take them in."""
     links: tuple[Link, ...] = ()
     dates: bool = False
+    log: bool = False
+    """Whether the bins are even on a log scale. The first may then hold just the zeros."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -226,6 +246,7 @@ class Strips:
     """For each group: low whisker, lower quartile, median, upper quartile, high whisker."""
     colour: Classes | Ramp | None = None
     dates: bool = False
+    log: bool | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -266,6 +287,12 @@ class Effects:
     panels: tuple[Effect, ...]
     labels: tuple[Label, ...]
     """The classes of the panels' columns. A number has none."""
+    is_filler: bool = False
+    """Whether it only fills room that would be empty."""
+
+    @property
+    def answers(self) -> Floats:
+        return np.concatenate([panel.answers.ravel() for panel in self.panels])
 
     def text(self, answer: float) -> str:
         return f"{answer:.0%}" if self.labels else words.number(answer, 3)
@@ -275,5 +302,6 @@ Plot = Effects | Scatter | Facets | PairPlot | Curves | Histogram | Strips
 Figure = Prose | Grid | Matrix | Plot
 
 
-def name_of(label: Label | str) -> str:
-    return label.name if isinstance(label, Label) else label
+def name_of(cell: Label | Other) -> str | Other:
+    """A label's name, and anything else as it is."""
+    return cell.name if isinstance(cell, Label) else cell

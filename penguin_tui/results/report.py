@@ -28,6 +28,8 @@ class View:
     """It is None for a costly view that was not asked for."""
     help: str = ""
     """A sentence or two on how to read the view."""
+    keys: str = ""
+    """What the screen's keys do in it, which a written report has no use for."""
     question: str = ""
     """Which of `QUESTIONS` it answers, if its report has so many views as to need them."""
     is_whole: bool = True
@@ -77,6 +79,8 @@ class Report(ABC):
     outcomes: Outcomes | None = None
     finished: bool = True
     """It is False for what a run sends while it is still at work."""
+    provisional: str = ""
+    """Where it rests on a sample until the full result is in, a sentence that says so."""
 
     @abstractmethod
     def sentences(self) -> tuple[str, ...]:

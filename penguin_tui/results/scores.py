@@ -60,13 +60,13 @@ class Metric:
         return f"{scale * low:z.{digits}f} to {scale * high:z.{digits}f}"
 
 
-ACCURACY = Metric("accuracy", "accuracy", ".1%")
-BALANCED_ACCURACY = Metric("balanced_accuracy", "balanced accuracy", ".1%")
-F1 = Metric("f1", "F1", ".3f")
-LOG_LOSS = Metric("log_loss", "log loss", ".3f", is_loss=True, needs_chances=True)
-ROC_AUC = Metric("auc", "AUC", ".3f", needs_chances=True)
-AVERAGE_PRECISION = Metric("average_precision", "average precision", ".3f", needs_chances=True)
-R2 = Metric("r2", "R²", ".3f")
+ACCURACY = Metric("accuracy", "accuracy", "z.1%")
+BALANCED_ACCURACY = Metric("balanced_accuracy", "balanced accuracy", "z.1%")
+F1 = Metric("f1", "F1", "z.3f")
+LOG_LOSS = Metric("log_loss", "log loss", "z.3f", is_loss=True, needs_chances=True)
+ROC_AUC = Metric("auc", "AUC", "z.3f", needs_chances=True)
+AVERAGE_PRECISION = Metric("average_precision", "average precision", "z.3f", needs_chances=True)
+R2 = Metric("r2", "R²", "z.3f")
 MAE = Metric("mae", "MAE", "", is_loss=True)
 RMSE = Metric("rmse", "RMSE", "", is_loss=True)
 METRICS = {

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -124,6 +124,14 @@ class TrainReport(Report):
         )
         return lead, f"{guess} gets {baseline}.", f"Train {train}.", *self._on_the_positive()
 
+    def at_threshold(self, threshold: float) -> "TrainReport | None":
+        """What is known at once of the same run at another threshold."""
+        if (near := self.nearby.get(threshold)) is None:
+            return None
+        request = replace(self.request, threshold=threshold)
+        shared: dict[str, Any] = {"checks": self.checks, "notes": self.notes, "tie": self.tie}
+        return replace(near, request=request, nearby=self.nearby, finished=False, **shared)
+
     def brief(self) -> tuple[str, ...]:
         return self.sentences()[0], *self._on_the_positive()
 
@@ -139,7 +147,7 @@ class TrainReport(Report):
         cut = "" if classes.threshold is None else f" from {classes.threshold:.2g} up"
         yield f'"{classes.names[at]}"{cut}: recall {recall}, precision {precision}{area}.'
         if classes.costs:
-            own, guessed = map(words.number, classes.costs)
+            own, guessed = map(words.total, classes.costs)
             yield f"Mistakes cost {own} (baseline {guessed})."
 
     @property
@@ -148,7 +156,7 @@ class TrainReport(Report):
         if self.metric == ACCURACY and self.classes and self.validation.is_single:
             text = f"{self.classes.right:,} of {self.tested:,}"
         if self.classes and self.classes.costs:
-            text += f", cost {words.number(self.classes.costs[0])}"
+            text += f", cost {words.total(self.classes.costs[0])}"
         return Score(self.metric.name, self.scores.test, text, self.test_set, self.test_file_digest)
 
     def group_cells(self) -> dict[str, Cell]:

@@ -25,6 +25,8 @@ class Display:
     # fmt: on
     eager: bool = False
     """Whether whatever is quick is computed unasked, as suits a screen."""
+    provisional: bool = False
+    """Whether a long run first sends a result from a sample."""
 
     def wants(self, view: str) -> bool:
         return bool({view.lower(), "all"} & {name.lower() for name in self.views})

@@ -44,7 +44,8 @@ _C = Setting(
 )  # fmt: skip
 _WEIGHTS = Setting(
     "class_weight", "Weights", None, (None, "balanced"),
-    "Balanced makes a rare class count as much as a common one.", ("classification",),
+    "Balanced makes a rare class count as much as a common one. Or type them, as in 1:5.",
+    ("classification",),
 )  # fmt: skip
 
 MODELS: dict[str, Model] = {

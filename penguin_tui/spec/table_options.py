@@ -24,6 +24,11 @@ class PlotRequest:
     color: Annotated[
         str | None, Option(QUESTION, "--color --colour", "colour by this column", "COL")
     ] = None
+    log_axes: Annotated[
+        bool | None,
+        Option(QUESTION, "--log-axes", "use log scales (default: only for a long tail)"),
+        Option(QUESTION, "--linear-axes", "never use log scales", constant=False),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)

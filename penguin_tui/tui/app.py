@@ -106,6 +106,7 @@ class Workbench(TerminalApp):
         self.guide.tour = None
         if not (self.overlay.notice and self.overlay.is_warning):
             self.overlay.tell(notice)
+        self.overlay.opening = self.overlay.notice
 
     def end(self) -> None:
         self.runner.close()

@@ -6,6 +6,7 @@ from pathlib import Path
 from penguin_tui import words
 from penguin_tui.render.lines import Line, block_width, clip, span, width_of
 from penguin_tui.render.look import Look
+from penguin_tui.tui.kit.tabs import tab_line
 from penguin_tui.tui.state.workspace import Workspace
 
 
@@ -56,18 +57,8 @@ def pane_title(
         title.append(span(f"· {clip(subtitle, room - 3)} ", look.accent))
     if not tabs:
         return title
-    # A run of tabs that holds the current one, and the next if it can.
-    first, last, at = 0, len(tabs), tabs.index(current)
-    while last - first > 1 and sum(len(tab) + 2 for tab in tabs[first:last]) + 3 > room:
-        first, last = (first, last - 1) if last > at + 2 or first == at else (first + 1, last)
-    title.append(
-        span("‹" if first else "─", look.quiet if first else look.accent if active else look.rule)
-    )
-    chosen = look.cursor if active else look.heading + look.underline
-    for tab in tabs[first:last]:
-        shown = [span(f" {tab} ", chosen)] if active else [span(" "), span(tab, chosen), span(" ")]
-        title += shown if tab == current else [span(f" {tab} ", look.quiet)]
-    return [*title, span("›" if last < len(tabs) else "", look.quiet)]
+    edge = span("─", look.accent if active else look.rule)
+    return [*title, edge, *tab_line(tabs, current, room + 1, look, active)]
 
 
 def footer(hints: Sequence[tuple[str, str, int]], width: int, look: Look) -> Line:

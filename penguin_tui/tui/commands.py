@@ -17,6 +17,7 @@ from penguin_tui.tui.state.workspace import PANES, PaneName, Workspace
 
 GROUPS = (
     "Models",
+    "Questions",
     "Plots and views",
     "Table",
     "Filters and steps",

@@ -35,7 +35,17 @@ def _pane_places(scene: Scene, size: Size) -> dict[PaneName, Region]:
     if size.width < layout.SMALLEST[0] or size.height < layout.SMALLEST[1]:
         return {}
     area = Region(0, 1, size.width, size.height - 2 - (TOUR_LINES if scene.guide.tour else 0))
-    return layout.arrange(area, scene.workspace.focus, scene.workspace.zoomed)
+    places = layout.arrange(area, scene.workspace.focus, scene.workspace.zoomed)
+    if scene.overlay.notice != scene.overlay.opening:
+        return places
+    free = area.grow((0, 0, -len(_notice(scene, size.width)), 0))
+    return {name: place.intersection(free) for name, place in places.items()}
+
+
+def _notice(scene: Scene, width: int) -> list[Line]:
+    overlay, look = scene.overlay, scene.look
+    told = wrap(overlay.notice, width - 1, look.warning if overlay.is_warning else look.accent, " ")
+    return [restyle(fit(line, width), look.selected) for line in told[:3] if overlay.notice]
 
 
 def start_work(scene: Scene, size: Size) -> None:
@@ -64,11 +74,7 @@ def compose(scene: Scene, size: Size) -> dict[str, Placed]:
         if scene.overlay.dialog
         else _hints(scene)
     )
-    foot = [chrome.footer(hints, width, look)]
-    if scene.overlay.notice:
-        style = look.warning if scene.overlay.is_warning else look.accent
-        told = wrap(scene.overlay.notice, width - 1, style, " ")[:3]
-        foot = [restyle(fit(line, width), look.selected) for line in told] + foot
+    foot = [*_notice(scene, width), chrome.footer(hints, width, look)]
     placed["footer"] = Region(0, height - len(foot), width, len(foot)), foot
     if scene.overlay.dialog:
         placed["dialog"] = _dialog(scene, scene.overlay.dialog, Region(0, 1, width, height - 2))
@@ -83,7 +89,7 @@ def _pane(scene: Scene, name: PaneName, place: Region) -> list[Line]:
         lines = pane.draw(workspace, width - 4, height - 2, look)
     except Exception as error:  # one figure's fault must not take the other panes with it
         lines = wrap(explained(error), width - 4, look.warning)
-    if name == "model" and not active and len(lines) + 2 < height - 2:
+    if name == "model" and not active and len(lines) + 3 < height - 2:
         lines = [*lines, [], *_ideas(scene)]
     label = f"{PANES.index(name) + 1} {name.title()}"
     title = chrome.pane_title(

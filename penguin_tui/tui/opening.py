@@ -1,6 +1,7 @@
 """Opening a table: its first rows at once, then all of it with its stored workspace."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
@@ -8,7 +9,8 @@ from typing import Any, NamedTuple, cast
 from penguin_tui import words
 from penguin_tui.data.editing import names_between, shaped
 from penguin_tui.data.formats.unpack import file_digest
-from penguin_tui.data.read import preview, read_table
+from penguin_tui.data.origin import SEPARATED
+from penguin_tui.data.read import notes_on, preview, read_table
 from penguin_tui.data.requests import settings_for, starting_settings, with_starting_model
 from penguin_tui.data.roles import check_columns, suggested_target
 from penguin_tui.data.steps import Filter
@@ -76,7 +78,9 @@ def load_workspace(
     if not stored and workspace.subset.steps:  # the columns are not what was suggested from
         settings = _opening_settings(table)
         arrangement = replace(arrangement, colour=settings.train.target)
-    notice = notice or _opening_notice(table.notes)
+    notice = notice or _opening_notice(
+        table, None if options.get("target") else settings.train.target
+    )
     if options.get("target"):
         target = table.column(str(options["target"])).name
         settings = settings.with_request(with_target(table, settings.train, target))
@@ -99,8 +103,16 @@ def _take_step_options(
         workspace.history.rename(workspace.subset, names)
 
 
-def _opening_notice(notes: tuple[str, ...]) -> str:
-    return " ".join([*notes[:2], "Press i for the rest."] if len(notes) > 2 else notes)
+def _opening_notice(table: Table, guessed: str | None) -> str:
+    """What bears on a model: rows and values that were not taken as they stand, and the target."""
+    usable = [name for name, column in table.columns.items() if not column.exclusion_reason]
+    notes = [note for note in notes_on(table, usable) if not note.startswith(SEPARATED)]
+    said = [*notes[:1], f"Press i for {len(notes) - 1} more."] if len(notes) > 1 else notes
+    if all(re.fullmatch(r"column_\d+", name) for name in table.columns):
+        return " ".join([*said, "A names a column, and M names them all."])
+    if guessed and table.source and table.source.path:
+        said.append(f"The target is {guessed}; T picks the cursor's column.")
+    return " ".join(said)
 
 
 def _opening_settings(table: Table) -> Settings:
@@ -125,6 +137,9 @@ def _restored(subset: Subset, stored: Choices) -> Subset:
     subset = subset.with_steps(stored.steps)
     for action in REQUESTS:
         check_columns(subset.table, stored.settings.request(action))
-    for name in (*filter(None, [stored.arrangement.colour]), *stored.arrangement.axes):
+    for name in (
+        *filter(None, [stored.arrangement.colour, stored.arrangement.slice]),
+        *stored.arrangement.axes,
+    ):
         subset.table.column(name)
     return subset

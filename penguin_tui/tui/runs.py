@@ -1,19 +1,21 @@
 """Sending the workspace's question to the worker, and taking in what comes back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from penguin_tui import words
 from penguin_tui.jobs.runner import Job, Runner
+from penguin_tui.results.compare import CompareReport
 from penguin_tui.results.report import Progress, Report, View
+from penguin_tui.results.train import TrainReport
 from penguin_tui.spec.display import Display
-from penguin_tui.spec.requests import Request
+from penguin_tui.spec.requests import Request, TrainRequest
 from penguin_tui.tui.kit.overlay import Overlay
 from penguin_tui.tui.panes.results import ResultsPane
 from penguin_tui.tui.state.workspace import Answer, Question, Workspace
 
-_SLOT = "run"
+_SLOT, _RUN = "run", "learn.run.run"
 
 
 class Waiter(NamedTuple):
@@ -28,8 +30,6 @@ class Runs:
         self._workspace, self._runner, self._results = workspace, runner, results
         self._overlay = overlay
         self._asked: Question | None = None
-        self._shown = Display()
-        """The costly view and the axes that were last asked for."""
         self._requested: View | None = None
         self._job: Job | None = None
         self._waiters: list[Waiter] = []
@@ -49,6 +49,42 @@ class Runs:
             self._results.open_view(workspace, "")
         self._submit(live=live)
 
+    def move_threshold(self, request: TrainRequest) -> None:
+        """Run a request that differs in its threshold, and show at once what is known of it."""
+        workspace, report = self._workspace, self._workspace.report
+        is_known = isinstance(report, TrainReport) and not (workspace.is_stale or workspace.error)
+        self.start(request, live=True)
+        if (
+            is_known
+            and isinstance(report, TrainReport)
+            and workspace.is_stale
+            and request.threshold
+            and (near := report.at_threshold(request.threshold))
+        ):
+            workspace.answer = Answer(workspace.question, near)
+
+    def with_views(self, names: Sequence[str], slot: object, waiter: Waiter) -> Waiter:
+        """A waiter that first has these views of the report computed."""
+        question, arrangement = self._workspace.question, self._workspace.arrangement
+        display = Display(views=tuple(names), axes=arrangement.axes, slice=arrangement.slice)
+
+        def complete(report: Report) -> None:
+            if not any(view.is_pending for view in map(report.view, names) if view):
+                waiter.on_done(report)
+                return
+            self._runner.submit(
+                Job(
+                    slot,
+                    _RUN,
+                    question.subset.steps,
+                    (question.request, display),
+                    lambda fuller: waiter.on_done(report.with_views_of(fuller)),
+                    waiter.on_error,
+                )
+            )
+
+        return Waiter(complete, waiter.on_error)
+
     def settle(self) -> None:
         """Run again after any change. Compute a costly view once it is looked at."""
         workspace = self._workspace
@@ -56,7 +92,12 @@ class Runs:
         if workspace.live and workspace.question != self._asked:
             self._submit(live=True)
         elif (
-            view and view.figures is None and view is not self._requested and not workspace.progress
+            view
+            and view.is_pending
+            and view is not self._requested
+            and not workspace.progress
+            and (view.figures is None or workspace.current_report)
+            and not (workspace.report and workspace.report.provisional)
         ):
             self._requested = view  # so that Escape does not start it again
             self.compute_view()
@@ -94,10 +135,18 @@ class Runs:
         if workspace.answer and workspace.answer.question.request.action != workspace.action:
             workspace.answer = None
         view, waiters = self._results.model_view(workspace), list[Waiter]()
-        costly = (
-            (view.name,) if view and (view.figures is None or self._shown.wants(view.name)) else ()
+        needs_fit = not (workspace.report and _fitted(question) == _fitted(self._asked))
+        needs_fit = needs_fit or bool(workspace.report and workspace.report.provisional)
+        # A new fit's first view comes without its costly parts, which a second job fills in.
+        is_first = view and workspace.report and view is workspace.report.views[0]
+        display = Display(
+            views=(view.name,) if view and not (needs_fit and is_first) else (),
+            axes=workspace.arrangement.axes,
+            slice=workspace.arrangement.slice,
+            eager=True,
+            provisional=needs_fit,
         )
-        self._shown = Display(views=costly, axes=workspace.arrangement.axes)
+        earlier = None if record else workspace.current_report
 
         def on_progress(progress: Progress) -> None:
             if job is self._job:
@@ -107,7 +156,10 @@ class Runs:
 
         def on_done(report: Report) -> None:
             if job is self._job:
+                report = report.with_views_of(earlier) if earlier else report
                 workspace.answer, workspace.progress = Answer(question, report), None
+            if isinstance(report, CompareReport):
+                workspace.leaderboard = Answer(question, report)
             if record and report.score and report.request:
                 as_asked = replace(question.request, features=report.request.features)
                 workspace.history.record(as_asked, question.subset.steps, report.score, live)
@@ -122,10 +174,8 @@ class Runs:
             for waiter in waiters:
                 waiter.on_error(message)
 
-        arguments = workspace.full_request, self._shown
-        job = Job(
-            _SLOT, "learn.run.run", question.subset.steps, arguments, on_done, on_error, on_progress
-        )
+        arguments = workspace.full_request, display
+        job = Job(_SLOT, _RUN, question.subset.steps, arguments, on_done, on_error, on_progress)
         if question != self._asked:
             self._close_stale_rows()
         self._asked, self._job, self._waiters = question, job, waiters
@@ -140,3 +190,10 @@ class Runs:
             opened[0].back()
             opened.clear()
             self._workspace.focus = focus
+
+
+def _fitted(question: Question | None) -> object:
+    """It is the same for questions that one fitted model answers."""
+    if question and isinstance(request := question.request, TrainRequest):
+        return question.subset, replace(request.undecided, metric=None)
+    return question

@@ -1,32 +1,45 @@
 """Type one row's values and watch the prediction change."""
 
+from itertools import chain
+
 import numpy as np
 
 from penguin_tui import words
 from penguin_tui.data.roles import features_of
 from penguin_tui.errors import SettingError
 from penguin_tui.jobs.runner import Job, Runner
-from penguin_tui.render.lines import Line, beside, left, span, width_of, window
+from penguin_tui.render.lines import (
+    Line,
+    beside,
+    restyle,
+    shorten,
+    span,
+    width_of,
+    window,
+    wrap,
+)
 from penguin_tui.render.look import Look
 from penguin_tui.render.page import Page, Painter
 from penguin_tui.results.figures import Figure, Prose
+from penguin_tui.results.report import View
 from penguin_tui.results.train import TrainReport
 from penguin_tui.results.values import cell_text
 from penguin_tui.tui.kit.cursor import within
 from penguin_tui.tui.kit.dialogs import Dialog
 from penguin_tui.tui.kit.editor import Editor
-from penguin_tui.tui.state.workspace import Workspace
+from penguin_tui.tui.state.workspace import Question, Workspace
 
-_RESULT_LINES = 9
+_RESULT_LINES, _RESULT_WIDTH = 16, 34
+_WIDEST_VALUE, _VALUE_LINES = 44, 6
 
 
 class WhatIf(Dialog):
     hints = (("↑↓", "feature"), ("←→", "nudge"), ("type", "a value"), ("esc", "close"))
-    widest = 80
+    widest = 110
 
     def __init__(self, workspace: Workspace, runner: Runner) -> None:
-        self.runner, self.table = runner, workspace.table
-        self.request, self.steps = workspace.settings.train, workspace.subset.steps
+        self.runner, self.workspace, self.table = runner, workspace, workspace.table
+        self.request, self.steps = workspace.model_in_hand, workspace.subset.steps
         if isinstance(report := workspace.current_report, TrainReport):
             self.request = report.request  # with the split that it used
         self.names = features_of(self.table, self.request)
@@ -41,15 +54,23 @@ class WhatIf(Dialog):
         if position is not None:
             self.title += f" · from row {workspace.row_numbers(np.array(position))}"
         self.cursor = 0
+        known = [self.table.columns[name].categories[:50] for name in self.names]
+        texts = [*(one.text for one in self.values.values()), *chain.from_iterable(known)]
+        self._widest_value = max(12, *(width_of(text[:_WIDEST_VALUE]) for text in texts))
         self.figures: tuple[Figure, ...] = (Prose(("Working…",), "quiet"),)
         self._ask()
 
     def _ask(self) -> None:
         def show(figures: tuple[Figure, ...]) -> None:
             self.figures = figures
+            values = ", ".join(f"{name} {text or 'missing'}" for name, text in typed.items())
+            view = View(
+                "One row", (*figures, Prose((f"Its values: {values}.",), "quiet")), question="Why"
+            )
+            self.workspace.explained = Question(self.workspace.subset, self.request), view
 
         def fail(message: str) -> None:
-            show((Prose((words.sentence(message),), "warning"),))
+            self.figures = (Prose((words.sentence(message),), "warning"),)
 
         typed = {name: editor.text for name, editor in self.values.items()}
         function = "learn.saved.what_if.what_if"
@@ -84,17 +105,27 @@ class WhatIf(Dialog):
             return cell_text(cells.median())
 
     def draw(self, width: int, height: int, look: Look) -> list[Line]:
-        labels = min(max(map(width_of, self.names)), width // 3)
-        form: list[Line] = []
-        for index in window(len(self.names), height, self.cursor):
-            editor, chosen = self.values[self.names[index]], index == self.cursor
-            value = [span(editor.text or "missing", None if editor.text else look.quiet)]
-            label = span(
-                left(self.names[index], labels + 2), look.heading if chosen else look.quiet
-            )
-            form.append([label, *(editor.draw(12, look) if chosen else value)])
-        rest = width - labels - 16
-        result = Painter(look).page(Page((), self.figures), rest) + [[]] * _RESULT_LINES
-        return beside(
-            [form, result[: min(height, max(len(form), _RESULT_LINES))]], [labels + 14, rest]
+        """A value that is too long for its line goes on in the next."""
+        labels = min(max(map(width_of, self.names)), width // 4) + 1
+        room = min(self._widest_value + 1, max(width - labels - _RESULT_WIDTH - 2, 8))
+        names, form, at = shorten(self.names, labels - 1), list[Line](), 0
+        for index, (name, editor) in enumerate(zip(names, self.values.values(), strict=True)):
+            chosen = index == self.cursor
+            value = wrap(editor.text or "missing", room, None if editor.text else look.quiet)
+            if chosen:
+                at = len(form)
+                is_whole = editor.replaceable and len(value) > 1
+                value = (
+                    [restyle(line, look.cursor) for line in value]
+                    if is_whole
+                    else [editor.draw(room, look)]
+                )
+            label = [span(name, look.heading if chosen else look.quiet)]
+            form += beside([[label], value[:_VALUE_LINES]], [labels, room], gap=0)
+        shown, rest = window(len(form), height, at), width - labels - room - 2
+        tall = min(height, max(len(form), _RESULT_LINES))
+        result = (
+            Painter(look).page(Page((), self.figures), rest, min(tall, _RESULT_LINES)) + [[]] * tall
         )
+        self.foot = "↓ more" if shown.stop < len(form) else ""
+        return beside([form[shown.start : shown.stop], result[:tall]], [labels + room, rest])

@@ -24,7 +24,7 @@ from penguin_tui.data.formats.dialect import (
 )
 from penguin_tui.data.formats.header import HEAD_ROWS, Row, Top, find_top
 from penguin_tui.data.formats.raw import RawTable, cut_out
-from penguin_tui.data.origin import Layout
+from penguin_tui.data.origin import SEPARATED, Layout
 from penguin_tui.errors import ReadError
 from penguin_tui.spec.source import Source
 
@@ -93,7 +93,7 @@ def _read(data: bytes, dialect: Dialect, source: Source, partial: bool) -> RawTa
     lines, rows = [line for line, _ in head], [row for _, row in head]
     notes = [*top.notes, *dialect.notes]
     if source.separator is None and dialect.separator not in (",", NO_SEPARATOR):
-        notes.insert(0, f"Separated by {SEPARATORS.get(dialect.separator, dialect.separator)}.")
+        notes.insert(0, f"{SEPARATED} {SEPARATORS.get(dialect.separator, dialect.separator)}.")
     body = [(line, row) for line, row in head[top.body :] if "".join(row).strip()]
     if not body and len(head) < HEAD_ROWS:
         raise ReadError("there are names but no rows; if the one line is data, use --no-header")

@@ -89,7 +89,7 @@ def _single_score(code: Code, plan: Plan) -> list[str]:
     return [
         *lines,
         "error = (model.predict(X_test) - y_test).abs().mean()",
-        "print(f'R² {score:.3f} on {len(y_test):,} rows, off by {error:.3g} on average')",
+        "print(f'R² {score:z.3f} on {len(y_test):,} rows, off by {error:.3g} on average')",
     ]
 
 
@@ -104,7 +104,7 @@ def _score_over_splits(code: Code, plan: Plan) -> list[str]:
             "    predicted.extend(model.predict(X.iloc[test]))",
             "",
             f"score = {code.name(r2_score)}(actual, predicted)",
-            f"print(f'R² {{score:.3f}} {over}')",
+            f"print(f'R² {{score:z.3f}} {over}')",
         ]
     seeds = plan.seeds if plan.scheme == "groups" else plan.seeds[:1]  # only groups vary in size
     sizes = [len(split.test) for seed in seeds for split in plan.splits(seed)]

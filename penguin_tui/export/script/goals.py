@@ -35,9 +35,8 @@ def threshold_lines(code: Code, plan: Plan) -> list[str]:
     goal = plan.data.goal
     if goal.positive is None or (is_plain(goal) and goal.threshold is None):
         return []
-    lines = [
-        f"positive = sorted(y.unique())[{goal.positive}]  # {plan.data.labels[goal.positive].name!r}"
-    ]
+    name = plan.data.labels[goal.positive].name
+    lines = [f"positive = sorted(y.unique())[{goal.positive}]  # {name!r}"]
     if goal.threshold is not None:
         settings = (
             f"threshold={goal.threshold!r}, pos_label=positive, response_method='predict_proba'"
@@ -88,14 +87,16 @@ def scoring_lines(code: Code, plan: Plan) -> list[str]:
         goal.metric == ACCURACY or all(np.ptp(plan.data.y[one.test]) for one in plan.first)
     )
     rounds = f"(pd.concat(parts[at : at + {size}]) for at in range(0, len(parts), {size}))"
+    each = "parts" if by_fold or size == 1 else rounds
     lines += [
-        f"score = np.mean([scored(rows) for rows in {'parts' if by_fold or size == 1 else rounds}])",
+        f"score = np.mean([scored(rows) for rows in {each}])",
         f"print(f'{goal.metric.title} {{score:{goal.metric.spec or '.4g'}}}')",
     ]
     if goal.costs:
+        miss, alarm = goal.costs
         lines += [
-            f"wrong = pd.concat(parts[:{size}]).loc[lambda rows: rows['actual'] != rows['predicted']]",
-            f"cost = np.where(wrong['actual'] == positive, {goal.costs[0]:g}, {goal.costs[1]:g}).sum()",
+            f"wrong = pd.concat(parts[:{size}]).query('actual != predicted')",
+            f"cost = np.where(wrong['actual'] == positive, {miss:g}, {alarm:g}).sum()",
             "print(f'mistakes cost {cost:,.10g}')",
         ]
     return lines

@@ -36,7 +36,7 @@ def cluster_views(
     scored = [point for point in found.elbow.points if not math.isnan(point.silhouette)][:5]
     sentences = [data.counts.account(f"{len(data):,} clustered")]
     if scored:
-        widths = " ".join(f"{point.silhouette:.2f}" for point in scored)
+        widths = " ".join(f"{point.silhouette:z.2f}" for point in scored)
         sentences.insert(0, f"Silhouettes, k = {scored[0].k} to {scored[-1].k}: {widths}")
     numbers = _against(found) or _sizes(found)
     views = [
@@ -75,7 +75,9 @@ def cluster_views(
 
 
 def _scatter(table: Table, found: Clusters) -> Scatter | None:
-    scatter, _ = class_scatter(table, found.data, found.classes, "Clusters and centres")
+    scatter, _ = class_scatter(
+        table, found.data, found.classes, "Clusters and centres", np.arange(len(found.data))
+    )
     if scatter is None:
         return None
     blocks = dict(zip(found.data.names, found.encoder.inputs_by_feature, strict=True))
@@ -106,7 +108,7 @@ def _sizes(found: Clusters) -> Grid:
         Rows(f"cluster {label.name}", found.data.positions, found.classes.codes, cluster)
         for cluster, label in enumerate(labels)
     )
-    return Grid("Sizes", ("cluster", "rows", "silhouette"), rows, {"silhouette": ".2f"}, links)
+    return Grid("Sizes", ("cluster", "rows", "silhouette"), rows, {"silhouette": "z.2f"}, links)
 
 
 def _centres(found: Clusters) -> Grid:
@@ -133,13 +135,15 @@ def _centres(found: Clusters) -> Grid:
 
 def _by_k(request: ClusterRequest, found: Clusters) -> Grid:
     points = found.elbow.points
+    current = [at for at, point in enumerate(points) if point.k == found.k]
     return Grid(
         "By k",
         ("k", "inertia", "silhouette"),
         tuple((point.k, point.inertia, or_none(point.silhouette)) for point in points),
-        {"silhouette": ".3f"},
+        {"silhouette": "z.3f"},
         tuple(replace(request, k=point.k) for point in points),
-        frozenset(at for at, point in enumerate(points) if point.k == found.k),
+        frozenset(current),
+        start=min(current, default=0),
     )
 
 
@@ -180,7 +184,7 @@ def _components(found: Clusters) -> View | None:
         sampled_title("Loadings", len(order), len(names)),
         ("feature", "PC1", "PC2"),
         tuple((names[at], *loadings[at].tolist()) for at in sorted(order)),
-        {"PC1": ".2f", "PC2": ".2f"},
+        {"PC1": "z.2f", "PC2": "z.2f"},
     )
     return view(
         "Components",

@@ -65,7 +65,8 @@ def leaderboard_view(board: Leaderboard) -> View:
         ],
         f"The finalists are scored on the same folds and ranked by {ranked_by.title}. A * marks "
         "those that a row-by-row comparison cannot tell from the best, so prefer the simplest of "
-        f"them. 95% is the interval of the {quoted.title}. Enter adopts a model.",
+        f"them. 95% is the interval of the {quoted.title}.",
+        "Enter adopts a model.",
     )
 
 
@@ -107,7 +108,7 @@ def ceiling_view(evidence: Evidence, ceiling: Ceiling) -> View:
     metric, best = board.plan.data.goal.plain.metric, evidence.best
     shown = metric.spec
     probe = max(evidence.probes, key=lambda one: one.score, default=None)
-    reach, signed = ceiling.reach, f"+z{shown}"
+    reach, signed = ceiling.reach, f"+{shown}"
     has_pattern = ceiling.verdict != "no pattern"
     bounded = evidence.complete and has_pattern
     steps = (

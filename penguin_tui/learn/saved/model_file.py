@@ -99,7 +99,8 @@ def _load(file: BinaryIO) -> Predictor:
     stored: Any = skops.io.load(file, trusted=sorted(trusted_types()))
     later = stored if recorded.format > 1 else {}
     spread = Spread(**later["spread"]) if later.get("spread") else None
-    for single in filter(None, [*singles_in(stored["pipeline"]), spread and spread.sizes]):
+    sizes = [spread.sizes] if spread and spread.sizes else []
+    for single in [*singles_in(stored["pipeline"]), *sizes]:
         estimator = core_of(single[-1]).estimator
         rebuild_trees(estimator)
         if not has_sound_trees(estimator):

@@ -23,12 +23,13 @@ from penguin_tui.learn.precision import Ruler
 from penguin_tui.learn.saved.pipelines import fitted_pipeline
 from penguin_tui.learn.splitters import Split
 from penguin_tui.results.figures import Floats, Ints
+from penguin_tui.spec.model_entry import Value
 from penguin_tui.spec.requests import TrainRequest
 
 PREDICTION = "(the prediction)"
 _TAIL = 0.05
 _FEWEST_ROWS, _MOST_ROWS, _PARTS = 60, 20_000, 3
-_SIZES = {
+_SIZES: dict[str, Value] = {
     "loss": "gamma",
     "max_iter": 40,
     "learning_rate": 0.12,

@@ -71,7 +71,7 @@ def _why(predictor: Predictor, inputs: pd.DataFrame, predicted: Targets) -> Grid
         code = predicted[0] if predictor.positive is None else predictor.positive
         title, formats = (
             f"Why: {cell_text(predictor.labels[code])} from its usual {average:.1%}",
-            {"moves it": "+.1%"},
+            {"moves it": "+z.1%"},
         )
     most = max(map(abs, parts.values()), default=0) or 1
     rows = tuple((name, move, Bar(move / most)) for name, move in parts.items())

@@ -64,7 +64,7 @@ def report(
         parts = slices.by_column(run_rows, evaluation, display.slice)
     moves = effects.effects_of(evaluation, on_progress) if display.wants("Effects") else None
     first, *decided = _decided_views(run_rows, evaluation, findings)
-    by_question = {
+    by_question: dict[str, list[View | None]] = {
         "Score": [scores.scores(display, evaluation), *decided, scores.residuals(evaluation)],
         "Why": [
             rules.rules(display, evaluation),
@@ -73,11 +73,11 @@ def report(
             effects.effects_view(moves) if evaluation.learner.model is not BASELINE else None,
             importance.importance(display, evaluation, on_progress),
             wording.telling_words(display, evaluation),
+            regions.regions(run_rows.table, display, evaluation, on_progress),
         ],
         "Fails": [
             slices.slices_view(evaluation, found, parts),
             mistakes.mistakes(run_rows, display, evaluation),
-            regions.regions(run_rows.table, display, evaluation, on_progress),
         ],
         "Trust": [
             checks_view(evaluation),
@@ -159,7 +159,8 @@ def _nearby(
         found[threshold] = replace(
             whole,
             views=tuple(
-                replace(views.get(one.name, one), question=one.question) for one in whole.views
+                replace(views.get(one.name) or replace(one, figures=None), question=one.question)
+                for one in whole.views
             ),
             **_numbers(run_rows, moved),
         )

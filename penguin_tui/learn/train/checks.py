@@ -59,7 +59,7 @@ def _against_baseline(evaluation: Evaluation) -> Iterator[str]:
             for one in (held_out.answers, held_out.baseline)
         )
         if not stats.is_worse(guessed, own, evaluation.plan.units):
-            costs = f"{words.number(own.sum())} against {words.number(guessed.sum())}"
+            costs = f"{words.total(own.sum())} against {words.total(guessed.sum())}"
             yield f"The model costs no less than the baseline, luck aside: {costs}."
         return
     rivals = [("the baseline", held_out.baseline, baseline)]
@@ -209,7 +209,7 @@ def checks_view(evaluation: Evaluation) -> View:
                 (f"{held}. Gaps, scales and encodings were learned from the training rows alone.",)
             ),
             Prose(
-                (f"Any doubt stands above, after a !. Looked for: {'; '.join(looked_for)}.",),
+                (f"Every run is checked for {'; '.join(looked_for)}.",),
                 "quiet",
             ),
         ],

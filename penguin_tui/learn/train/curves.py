@@ -128,6 +128,7 @@ def _tuning(
         {"test": shown, "train": shown},
         tuple(tried),
         frozenset({at}),
+        start=at,
     )
     curves = _curves(evaluation, setting.label, np.arange(len(steps), dtype=float), pairs)
     notes = _on_some_folds(evaluation)

@@ -85,8 +85,9 @@ def threshold_view(evaluation: Evaluation, matrix: Matrix | None) -> View | None
     return view(
         "Threshold",
         [Prose((lead,), "lead"), matrix, curves],
-        f'The model answers "{name}" from this probability up. < and > move the threshold, and % '
-        "sets it from what mistakes cost. One picked for its test score makes that score too good.",
+        f'The model answers "{name}" from this probability up. A threshold that is picked for its '
+        "test score makes that score too good; one that is set from costs does not.",
+        "< and > move the threshold, and % sets it from what mistakes cost.",
     )
 
 

@@ -21,6 +21,6 @@ def members(request: TrainRequest, evaluation: Evaluation) -> View | None:
     return view(
         "Members",
         [Grid("Members", ("share", "", "model"), rows, {"share": ".0%"}, tuple(alone))],
-        "The ensemble answers with the weighted mean of these models' probabilities or numbers. "
+        "The ensemble answers with the weighted mean of these models' probabilities or numbers.",
         "Enter trains one alone.",
     )

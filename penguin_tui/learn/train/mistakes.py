@@ -59,7 +59,7 @@ def _figures(run_rows: RunRows, evaluation: Evaluation) -> Iterator[Figure]:
     title = sampled_title(title if measure else "Mistakes", len(worst), len(wrong))
     title += "" if run_rows.test is None else " (test file)"
     rows = tuple(zip(*columns.values(), strict=True))
-    yield Grid(title, tuple(columns), rows, {"sure": ".0%"}, links, wraps=False)
+    yield Grid(title, tuple(columns), rows, {"sure": ".0%"}, links, wraps=False, folded=-1)
 
 
 def _badness(evaluation: Evaluation) -> tuple[str, Floats]:

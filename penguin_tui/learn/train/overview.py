@@ -21,6 +21,7 @@ from penguin_tui.learn.train.deciding import chances_grid
 from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.learn.train.scores import measures_grid
 from penguin_tui.results.figures import (
+    MANY_POINTS,
     Bar,
     Effects,
     Figure,
@@ -56,14 +57,16 @@ def overview(
         figures.append(chances_grid(evaluation))
     is_baseline = evaluation.learner.model is BASELINE
     if findings and not is_baseline:
+        if plot is None and findings.effects.panels:
+            figures.append(replace(findings.effects, is_filler=True))
         figures += [_drivers(data, findings, brief=plot is not None), Prose((findings.weakest,))]
     help = (
         "Each line of the matrix is a true class, and counts off the diagonal are mistakes."
         if data.labels
         else "R² is 1 for perfect predictions and about 0 for always answering with the mean."
     )
-    help += " The keys 5 to 9 turn to the five questions, and again to each of their views."
-    whole = view("Overview", [*figures, Prose((_account(evaluation),), "quiet")], help)
+    keys = "5 to 9 turn to the five questions, and again to each of their views. 4 comes back."
+    whole = view("Overview", [*figures, Prose((_account(evaluation),), "quiet")], help, keys)
     return replace(whole, is_whole=is_baseline or findings is not None)
 
 
@@ -76,7 +79,7 @@ def _plot(table: Table, evaluation: Evaluation) -> Plot | None:
     data = evaluation.data
 
     def telling() -> tuple[Scatter | None, Ints]:
-        scatter, rows = class_scatter(table, data, data.classes(data.y), "Rows and mistakes")
+        scatter, rows = rows_scatter(table, evaluation, "Rows and mistakes")
         shows = scatter and (
             len(data.features) <= _FEW_FEATURES or separation_in(scatter) >= _TELLING
         )
@@ -84,6 +87,15 @@ def _plot(table: Table, evaluation: Evaluation) -> Plot | None:
 
     scatter, rows = evaluation.plan.kept.once("scatter", telling)
     return scatter and replace(scatter, wrong=evaluation.wrong_in_data[rows])
+
+
+def rows_scatter(table: Table, evaluation: Evaluation, title: str) -> tuple[Scatter | None, Ints]:
+    """The rows by class, and which were drawn. Of many, only those that could be mistakes."""
+    data, among = evaluation.data, np.arange(len(evaluation.data))
+    if len(data) > MANY_POINTS:
+        among = np.sort(evaluation.plan.tested)
+        title += ", held-out" if len(among) < len(data) else ""
+    return class_scatter(table, data, data.classes(data.y), title, among)
 
 
 def _drivers(data: Dataset, findings: Findings, brief: bool) -> Figure:

@@ -13,8 +13,9 @@ from penguin_tui.learn import metrics
 from penguin_tui.learn.dataset import Dataset
 from penguin_tui.learn.features.categories import CategoryFeature
 from penguin_tui.learn.features.numbers import NumberFeature
-from penguin_tui.learn.figures import class_scatter, costly_view
+from penguin_tui.learn.figures import costly_view
 from penguin_tui.learn.train.evaluation import Evaluation
+from penguin_tui.learn.train.overview import rows_scatter
 from penguin_tui.results.figures import Classes, Facets, Figure, Floats, Prose, Regions, Scatter
 from penguin_tui.results.report import OnProgress, Progress, View
 from penguin_tui.spec.display import Display
@@ -45,9 +46,9 @@ def _figures(
     data = evaluation.data
     wrong = evaluation.wrong_in_data
     title = f"Regions{evaluation.which_model}"
-    scatter, rows = class_scatter(table, data, data.classes(data.y), title, wrong)
+    scatter, rows = rows_scatter(table, evaluation, title)
     assert scatter is not None
-    sentences = []
+    scatter, sentences = replace(scatter, wrong=wrong[rows]), []
     numbers = [feature.name for feature in data.features if isinstance(feature, NumberFeature)]
     if len(display.axes) == 2 == len(set(display.axes) & set(numbers)):
         x, y = display.axes

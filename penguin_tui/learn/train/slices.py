@@ -28,9 +28,12 @@ _LARGE_ERRORS = 0.85
 _MOST_VALUES, _FEW_NUMBERS = 50, 10
 _FEWEST_TO_NAME = 10
 _HELP = (
-    "The one model's score on parts of its held-out rows; By, in the form, would fit a model for "
-    "each. The weakest slices are those that chance cannot explain, allowing for the search. "
-    "B slices by a column, Enter opens a slice, and = makes it a filter."
+    "The one model's score on parts of its held-out rows. No model is fitted to a part. The "
+    "weakest slices are those that chance cannot explain, allowing for the search."
+)
+_KEYS = (
+    "B slices by a column, Enter opens a slice, and = makes it a filter. "
+    "By, in the form, would fit a model for each part."
 )
 
 
@@ -184,14 +187,22 @@ def _grid(evaluation: Evaluation, title: str, slices: list[Slice]) -> Grid:
     links = tuple(
         Rows(one.name, evaluation.linked[one.rows], where=one.scored.where) for one in slices
     )
-    return Grid(title, header, tuple(rows), {metric.title: metric.spec, "recall": ".0%"}, links)
+    return Grid(
+        title,
+        header,
+        tuple(rows),
+        {metric.title: metric.spec, "recall": ".0%"},
+        links,
+        wraps=False,
+        folded=0,
+    )
 
 
 def slices_view(
     evaluation: Evaluation, found: list[Slice] | None, parts: list[Slice] | None
 ) -> View:
     if found is None:
-        return View("Slices", None, _HELP)
+        return View("Slices", None, _HELP, _KEYS)
     figures: list[Figure] = []
     if parts is not None:
         figures += [
@@ -202,4 +213,4 @@ def slices_view(
     figures += [_grid(evaluation, "", found)] if found else []
     if len(evaluation.actual) > _SEARCHED_ROWS:
         figures.append(Prose((f"The search used a sample of {_SEARCHED_ROWS:,} rows.",), "quiet"))
-    return view("Slices", figures, _HELP)
+    return view("Slices", figures, _HELP, _KEYS)

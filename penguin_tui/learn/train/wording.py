@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from sklearn.feature_selection import f_classif, f_regression
 
+from penguin_tui import words
 from penguin_tui.learn.dataset import sample_of
 from penguin_tui.learn.features.base import Values
 from penguin_tui.learn.features.texts import COUNT, TextFeature
@@ -37,7 +38,7 @@ def telling_words(display: Display, evaluation: Evaluation) -> View | None:
         display,
         "Words",
         partial(_figures, evaluation, places),
-        "How far the answer moves, on average, when a word is in a row and not struck out of it. "
+        "How far the answer moves, on average, when a word is in a row and not struck out of it.",
         "Enter opens rows that have the word.",
     )
 
@@ -47,7 +48,7 @@ def _figures(evaluation: Evaluation, places: list[int]) -> Iterator[Figure]:
     for place in places:
         found = sorted(_tried(evaluation, place), key=lambda one: -np.abs(one.moves).max())[:_SHOWN]
         if not (found and (most := np.abs(found[0].moves).max())):
-            yield Prose((f"No word in {data.names[place]} moves this model's answer.",))
+            yield Prose((f"No word in {data.names[place]} moves this model's answer.",), "lead")
             continue
         rows: list[tuple[Cell, ...]] = []
         for word, moves, _ in found:
@@ -58,7 +59,9 @@ def _figures(evaluation: Evaluation, places: list[int]) -> Iterator[Figure]:
         moved = moved if data.labels else data.target
         header = ("word", *(["towards"] if len(data.labels) > 2 else []), moved, "")
         links = tuple(Rows(f'with "{one.word}"', data.positions[one.rows]) for one in found)
-        formats = {moved: "+.0%"} if data.labels else {}
+        formats = {moved: "+z.0%"} if data.labels else {}
+        telling = words.listing([f'"{one.word}"' for one in found[:3]])
+        yield Prose((f"In {data.names[place]}, {telling} move the answer most.",), "lead")
         yield Grid(f"Telling words in {data.names[place]}", header, tuple(rows), formats, links)
 
 

@@ -2,6 +2,7 @@
 
 from penguin_tui.tui.actions import (
     columns,
+    deciding,
     exports,
     general,
     models,
@@ -14,6 +15,7 @@ from penguin_tui.tui.actions import (
 
 __all__ = [
     "columns",
+    "deciding",
     "exports",
     "general",
     "models",

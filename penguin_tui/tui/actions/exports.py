@@ -1,6 +1,7 @@
 """Commands that write files and copy to the clipboard."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,8 +13,10 @@ from penguin_tui.export import files
 from penguin_tui.export.command import request_command
 from penguin_tui.export.rows import ROW_SUFFIXES, rows_bytes, rows_frame
 from penguin_tui.render.lines import plain
+from penguin_tui.results.figures import Prose
 from penguin_tui.results.report import Report, View
 from penguin_tui.results.summary import PlotReport
+from penguin_tui.results.train import TrainReport
 from penguin_tui.results.values import cell_text
 from penguin_tui.spec.requests import ClusterRequest, TrainRequest
 from penguin_tui.tui.commands import COMMANDS, Hint, Shell, command
@@ -45,6 +48,7 @@ def _ask_path(
     suffixes: tuple[str, ...],
     needs_run: bool,
     write: Callable[[Path, Report | None], None],
+    views: Sequence[str] = (),
 ) -> None:
     """Ask for a file's name, and write it with the finished report for the settings on screen."""
     inputs = files.inputs_of(workspace.table, workspace.settings.train)
@@ -55,7 +59,8 @@ def _ask_path(
         if needs_run:
             if not workspace.live:
                 runs.start(workspace.request)
-            runs.when_finished(Waiter(partial(write, path), partial(exports.fail, path)))
+            waiter = Waiter(partial(write, path), partial(exports.fail, path))
+            runs.when_finished(runs.with_views(views, path, waiter))
         else:
             write(path, None)
 
@@ -113,11 +118,11 @@ command(_GROUP, "Write a plain scikit-learn script", "S")(
 )
 
 
-@command(_GROUP, "Write a report (HTML or Markdown)")
+@command(_GROUP, "Write a report (HTML or Markdown)", "E")
 def report(
     workspace: Workspace, panes: Panes, overlay: Overlay, runs: Runs, exports: Exports
 ) -> None:
-    from penguin_tui.export.document import DOCUMENT_SUFFIXES, document
+    from penguin_tui.export.document import DOCUMENT_SUFFIXES, REPORTED_VIEWS, document
 
     subset, name = workspace.subset, panes.results.view(workspace)
     viewpoint, of_model = (
@@ -132,9 +137,31 @@ def report(
         return PlotReport(views=(view,), notes=filters, rows=len(subset))
 
     def write(path: Path, report: Report | None) -> None:
+        report = _with_side_work(workspace, report) if isinstance(report, TrainReport) else report
         exports.write(path, lambda: document(subset, report or plotted(), path.suffix))
 
-    _ask_path(workspace, overlay, runs, exports, "report", DOCUMENT_SUFFIXES, of_model, write)
+    _ask_path(
+        workspace,
+        overlay,
+        runs,
+        exports,
+        "report",
+        DOCUMENT_SUFFIXES,
+        of_model,
+        write,
+        REPORTED_VIEWS,
+    )
+
+
+def _with_side_work(workspace: Workspace, report: TrainReport) -> Report:
+    """With the last what-if on this model, and the last leaderboard on its question."""
+    views, explained = list(report.views), workspace.explained
+    if explained and explained[0] == Question(workspace.subset, report.request):
+        views.append(explained[1])
+    if ranking := workspace.leaderboard_for(report):
+        figures = (Prose((ranking.headline,), "lead"), *(ranking.views[0].figures or ()))
+        views.append(replace(ranking.views[0], figures=figures, question="Better"))
+    return replace(report, views=tuple(views))
 
 
 @command(_GROUP, "Write the rows, with predictions or clusters", "W")

@@ -20,6 +20,7 @@ from penguin_tui.tui.kit.overlay import Overlay
 from penguin_tui.tui.kit.paths import path_completions
 from penguin_tui.tui.opening import Opened, load_workspace
 from penguin_tui.tui.panes.group import Panes
+from penguin_tui.tui.panes.paged import PagedPane
 from penguin_tui.tui.runs import Runs
 from penguin_tui.tui.state.workspace import PANES, PaneName, Workspace
 
@@ -27,12 +28,14 @@ _GROUP = "Getting around"
 _KEYS_WIDTH = 12
 
 
-def _focus(name: PaneName, workspace: Workspace) -> None:
+def _focus(name: PaneName, workspace: Workspace, panes: Panes) -> None:
+    if name == workspace.focus == "results":
+        panes.results.open_view(workspace, "")
     workspace.focus = name
 
 
 def _focus_next(step: int, workspace: Workspace) -> None:
-    _focus(PANES[(PANES.index(workspace.focus) + step) % len(PANES)], workspace)
+    workspace.focus = PANES[(PANES.index(workspace.focus) + step) % len(PANES)]
 
 
 def _move(down: int, across: int, pages: int, workspace: Workspace, panes: Panes) -> None:
@@ -150,10 +153,9 @@ def palette(overlay: Overlay, shell: Shell) -> None:
 @command(_GROUP, "Help", "?", "f1", hint=Hint("help", 0), instant=True)
 def show_help(workspace: Workspace, panes: Panes, overlay: Overlay) -> None:
     pane = panes[workspace.focus]
-    reading, name = (
-        pane.help(workspace),
-        pane.tabs(workspace)[1] or workspace.focus.title(),
-    )
+    reading = pane.help(workspace)
+    name = pane.view(workspace) if isinstance(pane, PagedPane) else ""
+    name = name or workspace.focus.title()
 
     def content(width: int, look: Look) -> list[Line]:
         lines = [[span(name, look.strong)], *wrap(reading, width), []] if reading else []

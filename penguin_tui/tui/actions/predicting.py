@@ -22,15 +22,11 @@ from penguin_tui.tui.state.opened import OpenedRows, Predictions
 from penguin_tui.tui.state.workspace import Workspace
 
 
-@command("Take away", "Predict a new file", "O")
-def predict(workspace: Workspace, overlay: Overlay, runs: Runs, runner: Runner) -> None:
-    question, place = workspace.question, (workspace.focus, workspace.row, workspace.column)
+def _predict(why: bool, workspace: Workspace, overlay: Overlay, runs: Runs, runner: Runner) -> None:
+    question = workspace.question
 
     def fail(message: str) -> None:
         overlay.warn(words.sentence(message))
-
-    def back() -> None:
-        workspace.focus, workspace.row, workspace.column = place
 
     def show(path: str, report: Report, answer: tuple[pd.DataFrame, Table, list[str]]) -> None:
         rows, table, notes = answer
@@ -38,17 +34,17 @@ def predict(workspace: Workspace, overlay: Overlay, runs: Runs, runner: Runner) 
             fail("the settings changed while it was predicting; press O again")
             return
         title, places = f"{Path(path).name}, predicted", np.arange(len(table))
+        back = workspace.leave_for_rows()
         workspace.opened = [
             OpenedRows(title, Subset.of(table), places, report, back, Predictions(path, rows))
         ]
-        workspace.focus, workspace.row, workspace.column = "data", 0, ""
         overlay.tell(
             " ".join([f"Predicted {words.count(len(table), 'row')}; W writes them.", *notes])
         )
 
     def ask_worker(path: str, report: Report) -> None:
         try:
-            arguments = report.one_model(), path
+            arguments = report.one_model(), path, why
         except PenguinError as error:
             fail(str(error))
             return
@@ -65,3 +61,7 @@ def predict(workspace: Workspace, overlay: Overlay, runs: Runs, runner: Runner) 
 
     help = "It needs only the original columns that the model's features come from."
     overlay.dialog = Prompt("Predict the rows of", submit, suggest=path_completions, help=help)
+
+
+command("Take away", "Predict a new file", "O")(partial(_predict, False))
+command("Take away", "Predict a new file, and say why for each row")(partial(_predict, True))

@@ -38,20 +38,15 @@ def _add_filter(workspace: Workspace, overlay: Overlay, shaping: Shaping, text: 
 
 
 def _look_at(workspace: Workspace, overlay: Overlay, text: str) -> None:
-    report, place = workspace.current_report, (workspace.focus, workspace.row, workspace.column)
+    report = workspace.current_report
     positions, scored = (
         looked_at(workspace.table, report, (text,)),
         scored_rows(workspace.table, report)[0],
     )
     if not len(positions):
         raise SettingError("no scored row has that")
-
-    def back() -> None:
-        workspace.focus, workspace.row, workspace.column = place
-
-    workspace.focus, workspace.row, workspace.column = "data", 0, ""
     beyond = 0 if scored is workspace.table else len(workspace.table)  # a test file's rows
-    workspace.open_rows(Rows(text, positions + beyond), report, back)
+    workspace.open_rows(Rows(text, positions + beyond), report, workspace.leave_for_rows())
     overlay.tell(
         f"{words.count(len(positions), 'row')} to look at; the model is unchanged. Esc goes back."
     )
@@ -123,7 +118,7 @@ def rename(workspace: Workspace, overlay: Overlay, shaping: Shaping) -> None:
     _ask_name(workspace, overlay, shaping, own_column(workspace))
 
 
-@command(_GROUP, "Name all the columns")
+@command(_GROUP, "Name all the columns", "M")
 def rename_all(workspace: Workspace, overlay: Overlay, shaping: Shaping) -> None:
     own = [name for name in workspace.table.columns if name not in workspace.table.sources]
 

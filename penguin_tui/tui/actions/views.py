@@ -1,15 +1,17 @@
 """Commands that choose what Summary and Results show, and follow their links."""
 
 import math
+from dataclasses import replace
 
 from penguin_tui.data.roles import check_columns
 from penguin_tui.errors import SettingError
 from penguin_tui.explore.plots import plottable
+from penguin_tui.render.figure import is_on_log_scale
 from penguin_tui.results.compare import CompareReport
-from penguin_tui.results.figures import Axes, Facets, Rows, Scatter, Strips
+from penguin_tui.results.figures import Axes, Facets, Histogram, Rows, Scatter, Strips
 from penguin_tui.results.search import SearchReport
 from penguin_tui.spec.requests import Request
-from penguin_tui.tui.commands import Hint, command
+from penguin_tui.tui.commands import Hint, Shell, command
 from penguin_tui.tui.kit.overlay import Overlay
 from penguin_tui.tui.panes.group import Panes
 from penguin_tui.tui.panes.paged import PagedPane
@@ -115,6 +117,33 @@ def step_y(workspace: Workspace, panes: Panes, runs: Runs) -> None:
     _step_axis(workspace, panes, runs, 1)
 
 
+def _scale_hint(workspace: Workspace, panes: Panes) -> str:
+    page = panes.results.page(workspace)
+    return (
+        "scale"
+        if page
+        and any(isinstance(one, Histogram) for one in page.figures)
+        and workspace.showing == "plots"
+        else ""
+    )
+
+
+@command(_GROUP, "Log or plain axes", "~", hint=Hint(_scale_hint, 5, ("results",)))
+def switch_scale(workspace: Workspace, panes: Panes, overlay: Overlay) -> None:
+    page, was = panes.paged.page(workspace), workspace.arrangement.log_axes
+    wanted = None if was is not None else not (page and any(map(is_on_log_scale, page.figures)))
+    workspace.arrange(log_axes=wanted)
+    where = {None: "for long tails only", True: "wherever no value is negative", False: "nowhere"}
+    overlay.tell(f"Log scales {where[wanted]}.")
+
+
+@command(_GROUP, "Dots or glyphs in plots", "*")
+def switch_marks(shell: Shell) -> None:
+    if not shell.look.colours or shell.look.ascii:
+        raise SettingError("dots need colour and Unicode")
+    shell.look = replace(shell.look, swaps_dots=not shell.look.swaps_dots)
+
+
 @command(_GROUP, "Frequencies of the cursor's column", "#")
 def frequencies(panes: Panes) -> None:
     panes.show_summary("Values")
@@ -132,7 +161,7 @@ def history(workspace: Workspace, panes: Panes) -> None:
         workspace.showing = "model" if workspace.live else "plots"
     else:
         workspace.showing, workspace.focus = "history", "results"
-    panes.results.cursor = panes.results.scroll = 0
+    panes.results.cursor, panes.results.scroll = None, 0
 
 
 @command(
@@ -150,7 +179,7 @@ def pin(workspace: Workspace, panes: Panes) -> None:
 
 def _run_at_cursor(workspace: Workspace, panes: Panes) -> Run | None:
     every = panes.results.lists_every_run(workspace)
-    return workspace.history.at(every, panes.results.cursor)
+    return workspace.history.at(every, panes.results.cursor or 0)
 
 
 @command(
@@ -168,6 +197,14 @@ def follow(
     link, view = pane.link(workspace), panes.results.model_view(workspace)
     if link and pane is panes.results and workspace.showing == "model" and workspace.is_stale:
         raise SettingError("this result is for earlier settings; wait for the new one, or press t")
+    if (
+        link
+        and view
+        and pane is panes.results
+        and workspace.report
+        and workspace.report.provisional
+    ):
+        raise SettingError("this result is provisional; wait for the full one")
     if isinstance(link, Rows):
         _open_rows(workspace, panes, overlay, pane, link)
     elif isinstance(link, Axes) and link.x == link.y:
@@ -218,17 +255,15 @@ def _open_rows(
     if not len(rows.select()):
         overlay.tell("There are no rows in it.")
         return
-    focus, row, column = workspace.focus, workspace.row, workspace.column
-    view, cursor = summary.view(workspace), summary.cursor
+    view, cursor, column = summary.view(workspace), summary.cursor, workspace.column
+    is_from_summary, go_back = workspace.focus == "summary", workspace.leave_for_rows()
 
     def back() -> None:
-        workspace.focus, workspace.row, workspace.column = focus, row, column
+        go_back()
         summary.open_view(workspace, view)
         summary.cursor = cursor
 
     report = workspace.report if pane is panes.results and workspace.showing == "model" else None
-    workspace.open_rows(rows, report, back)
-    workspace.focus, workspace.row = "data", 0
-    if report:
-        workspace.column = ""
+    workspace.open_rows(rows, report, back, is_from_summary)
+    workspace.column = "" if report else column
     summary.open_view(workspace, OVERVIEW)

@@ -27,6 +27,10 @@ class Field:
     def text(self) -> str:
         return self.spell(self.value)
 
+    @property
+    def is_idle(self) -> bool:
+        return self.text == "none"
+
     def stepped(self, step: int) -> Request | None:
         values = [] if self.several else list(self.choices)
         if self.value not in values and isinstance(self.value, int | float) and values:

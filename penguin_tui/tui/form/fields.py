@@ -9,12 +9,14 @@ from penguin_tui.data.requests import starting_settings, with_starting_model, wi
 from penguin_tui.data.roles import features_of, task_of
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import natural_task
+from penguin_tui.results.scores import Validation
 from penguin_tui.results.ties import Tie
 from penguin_tui.spec.model_entry import Setting, Value
 from penguin_tui.spec.models import MODELS, PLAINEST
-from penguin_tui.spec.options import METHODS, QUESTION
-from penguin_tui.spec.parsing import parse_param
+from penguin_tui.spec.options import METHODS, QUESTION, spelled
+from penguin_tui.spec.parsing import are_typed_weights, parse_param
 from penguin_tui.spec.requests import (
+    METRIC_TASKS,
     ClusterRequest,
     CompareRequest,
     Request,
@@ -22,20 +24,31 @@ from penguin_tui.spec.requests import (
 )
 from penguin_tui.spec.settings import Settings
 from penguin_tui.tui.form.field import Field, column_choices, option_fields, unexplained
+from penguin_tui.tui.form.goal import goal_fields
 from penguin_tui.tui.form.validation import validation_fields
 
 
 def with_target(table: Table, request: SupervisedRequest, target: str) -> SupervisedRequest:
     by = tuple(name for name in request.by if name != target)
+    if target != request.target:  # these name its classes
+        params = tuple(pair for pair in request.params if not _names_classes(pair))
+        request = replace(request.undecided, params=params)
     request = replace(request, target=target, task=None, log_target=False, by=by)
     request = with_starting_model(table, replace(request, features=without_kin(table, request)))
     return _with_suitable_model(table, request)
 
 
+def _names_classes(pair: tuple[str, Value]) -> bool:
+    return pair[0] == "class_weight" and are_typed_weights(pair[1])
+
+
 def _with_suitable_model(table: Table, request: SupervisedRequest) -> SupervisedRequest:
-    """The same request, less a model or settings that its task cannot use."""
+    """The same request, less a model, a metric or settings that its task cannot use."""
     task = request.task or natural_task(table, request.target or next(iter(table.columns)))
     model = MODELS[request.model]
+    if METRIC_TASKS.get(request.metric or "", task) != task:
+        request = replace(request, metric=None)
+    request = request.undecided if task == "regression" else request
     if task not in model.estimators:
         return replace(request, model=PLAINEST[task], params=())
     unusable = {setting.name for setting in model.settings if task not in setting.tasks}
@@ -52,7 +65,9 @@ def main_field(table: Table, request: Request) -> Field | None:
 
 def _setting_field(request: SupervisedRequest, setting: Setting) -> Field:
     def parse(text: str) -> Value:
-        return parse_param(f"{setting.name}={text}")[1]
+        return None if text == "no limit" else parse_param(f"{setting.name}={text}")[1]
+
+    is_number = any(isinstance(step, int | float) for step in setting.steps)
 
     return Field(
         setting.label,
@@ -60,7 +75,8 @@ def _setting_field(request: SupervisedRequest, setting: Setting) -> Field:
         setting.help,
         partial(request.with_param, setting.name),
         unexplained(setting.steps),
-        parse if any(isinstance(step, int | float) for step in setting.steps) else None,
+        parse if is_number or setting.name == "class_weight" else None,
+        lambda value: "no limit" if value is None and is_number else spelled(value),
     )
 
 
@@ -78,7 +94,15 @@ def features_field(table: Table, request: Request) -> Field:
     )
 
 
-def fields_of(table: Table, settings: Settings, action: str, tie: Tie | None = None) -> list[Field]:
+def fields_of(
+    table: Table,
+    settings: Settings,
+    action: str,
+    tie: Tie | None = None,
+    ranked: Validation | None = None,
+    classes: tuple[str, ...] = (),
+) -> list[Field]:
+    """`tie` and `ranked` say how the result on screen was split."""
     request = settings.request(action)
     features, methods = features_field(table, request), option_fields(table, request, METHODS)
     middle = [features, *methods.values()]
@@ -95,9 +119,12 @@ def fields_of(table: Table, settings: Settings, action: str, tie: Tie | None = N
             features,
             *([] if isinstance(request, CompareRequest) else _model_fields(table, request)),
             *methods.values(),
-            *validation_fields(table, request, tie),
+            *goal_fields(request, task_of(table, request), classes),
+            *validation_fields(table, request, tie, ranked),
         ]
     last = option_fields(table, request, QUESTION)
+    if request.missing == "fill" and not any(table.frame[name].hasnans for name in features.value):
+        del last["missing"]
     if isinstance(request, SupervisedRequest):
         logged = last.pop("log_target")
         middle[1:1] = [logged] if task_of(table, request) == "regression" else []

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from penguin_tui.data.table import Table
+from penguin_tui.results.scores import Validation
 from penguin_tui.results.ties import Tie, split_by
 from penguin_tui.spec.options import VALIDATION
 from penguin_tui.spec.requests import SupervisedRequest, TrainRequest
@@ -19,7 +20,9 @@ _NO_SCHEME: dict[str, Any] = {
 }  # fmt: skip
 
 
-def validation_fields(table: Table, request: SupervisedRequest, tie: Tie | None) -> list[Field]:
+def validation_fields(
+    table: Table, request: SupervisedRequest, tie: Tie | None, ranked: Validation | None
+) -> list[Field]:
     """With the `tie` that the last run found, they show the split that it used."""
     if request.independent or request.names_its_split:
         tie = None
@@ -37,7 +40,11 @@ def validation_fields(table: Table, request: SupervisedRequest, tie: Tie | None)
             column.kind != "number",
         ),
     )
-    usual = "holdout" if isinstance(request, TrainRequest) else "5 folds"
+    usual = (
+        "holdout"
+        if isinstance(request, TrainRequest)
+        else f"{ranked.folds if ranked and not request.cv else 5} folds"
+    )
     schemes: dict[str, tuple[str, dict[str, Any]]] = {
         usual: ("the usual way for this task", {"independent": bool(tie)}),
         "folds": ("every row is tested once", {"cv": 10}),
@@ -54,7 +61,14 @@ def validation_fields(table: Table, request: SupervisedRequest, tie: Tie | None)
         "cv": "folds",
         "repeats": "repeats",
     }
-    scheme = next((name for key, name in marks.items() if getattr(used, key)), usual)
+    scheme = next(
+        (
+            name
+            for key, name in marks.items()
+            if getattr(used, key) and (key != "test_file" or isinstance(request, TrainRequest))
+        ),
+        usual,
+    )
 
     def choose(name: str) -> SupervisedRequest:
         chosen = replace(request, **(_NO_SCHEME | schemes[name][1]))
@@ -74,17 +88,18 @@ def validation_fields(table: Table, request: SupervisedRequest, tie: Tie | None)
         )
     ]
     seeds = unexplained(range(max(request.seed - 1, 0), request.seed + 2))
-    fields += [
-        *options.values(),
-        Field(
-            "Split",
-            request.seed,
-            "Which random split. r takes the next.",
-            lambda seed: replace(request, seed=seed),
-            seeds,
-            int,
-        ),
-    ]
+    fields += options.values()
+    if used.shuffle and scheme not in ("in time", "test file"):
+        fields.append(
+            Field(
+                "Split",
+                request.seed,
+                "Which random split. r takes the next.",
+                lambda seed: replace(request, seed=seed),
+                seeds,
+                int,
+            )
+        )
     if isinstance(request, TrainRequest):
         fields.append(
             Field(

@@ -11,6 +11,8 @@ class Overlay:
     dialog: Dialog | None = None
     notice: str = ""
     is_warning: bool = False
+    opening: str = ""
+    """The notice that a table opened with. The panes make room for it, and others lie over them."""
 
     def tell(self, notice: str) -> None:
         self.notice, self.is_warning = notice, False

@@ -9,7 +9,7 @@ from penguin_tui.data.read import typed_cells
 from penguin_tui.data.roles import features_of
 from penguin_tui.data.table import Table
 from penguin_tui.explore.views import NO_ROWS
-from penguin_tui.render.lines import Line, clip, left, restyle, right, span, width_of
+from penguin_tui.render.lines import Line, clip, clip_middle, left, restyle, right, span, width_of
 from penguin_tui.render.look import GAP, Look
 from penguin_tui.results.figures import Ints
 from penguin_tui.results.values import cell_text
@@ -18,7 +18,7 @@ from penguin_tui.tui.panes.pane import Pane
 from penguin_tui.tui.state.workspace import Workspace
 
 _SAMPLE = 200
-_WIDEST = 32
+_WIDEST, _SHORT = 32, 12
 _MOST_DECIMALS = 5
 
 
@@ -103,6 +103,10 @@ class DataPane(Pane):
         if hidden:
             self.foot += f" · {hidden} hidden"
 
+        if len(order) and width_of(
+            whole := self._format(cursor).text(table.frame[cursor].iat[order[row]])[:width]
+        ) > widths.get(cursor, width):
+            self.foot = f"{clip(whole, width - len(self.foot) - 5)} · {self.foot}"
         header = [span(" " * gutter)]
         lines = [
             [span(f"{n:>{gutter}}", look.quiet)] for n in workspace.row_numbers(positions).tolist()
@@ -140,9 +144,17 @@ class DataPane(Pane):
         names, cursor = workspace.columns, workspace.cursor_column
         widest = max(room // 2 - 2, 6)
 
+        def shortened(name: str) -> int:
+            """In a wide table, long text gives way to more columns."""
+            if len(names) * (_SHORT + 2) <= room:
+                return _WIDEST
+            return max(
+                self._format(name).least, _SHORT, min(width_of(name), max(room // 4, _SHORT + 5))
+            )
+
         def size(name: str) -> int:
             marks = sum(name == key for key, _ in workspace.arrangement.sort) * 2
-            return min(self._format(name).width + marks, widest) + 2
+            return min(self._format(name).width + marks, widest, shortened(name) + marks) + 2
 
         pinned = [name for name in names if name in workspace.arrangement.frozen]
         while pinned and sum(map(size, pinned)) > room - widest - 2:
@@ -173,7 +185,7 @@ class DataPane(Pane):
         style = look.heading if is_target else look.strong if is_feature else look.quiet
         if name == workspace.cursor_column:
             style += look.underline
-        text = align(clip(name, width - len(arrow)) + arrow, width)
+        text = align(clip_middle(name, width - len(arrow)) + arrow, width)
         label, indent = text.strip(" "), len(text) - len(text.lstrip(" "))
         return [
             span(" " * (indent + 1) + ("▸" if is_target else " "), look.heading),

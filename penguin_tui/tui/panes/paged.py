@@ -4,9 +4,10 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 
 from penguin_tui.faults import explained
+from penguin_tui.render.figure import first_link, links_across, links_of
 from penguin_tui.render.lines import Line, span, wrap
 from penguin_tui.render.look import Look
-from penguin_tui.render.page import Page, Painter, links_across, links_of
+from penguin_tui.render.page import Page, Painter
 from penguin_tui.results.figures import Figure, Link, Prose
 from penguin_tui.tui.kit.background import Background, Latest
 from penguin_tui.tui.kit.cursor import FAR, within
@@ -21,7 +22,9 @@ class PagedPane(Pane):
         self._drawing = Latest[list[Line]](background, "drawing")
         self.chosen: dict[str, str] = {}
         """The current view of each set of views."""
-        self.cursor = self.scroll = self._overflow = 0
+        self.cursor: int | None = None
+        """It is None until it has been moved."""
+        self.scroll = self._overflow = 0
         self.lines: list[Line] = []
 
     @abstractmethod
@@ -47,7 +50,7 @@ class PagedPane(Pane):
 
     def open_view(self, workspace: Workspace, name: str) -> None:
         self.chosen[self.view_set(workspace)] = name
-        self.cursor = self.scroll = 0
+        self.cursor, self.scroll = None, 0
 
     def step_view(self, workspace: Workspace, step: int) -> None:
         if names := self.views(workspace):
@@ -55,34 +58,35 @@ class PagedPane(Pane):
                 workspace, names[(names.index(self.view(workspace)) + step) % len(names)]
             )
 
-    def _links(self, workspace: Workspace) -> tuple[Sequence[Link], int]:
-        page = self.page(workspace)
-        figure = page.linked if page else None
-        return links_of(figure), links_across(figure)
+    def _linked(self, workspace: Workspace) -> Figure | None:
+        return page.linked if (page := self.page(workspace)) else None
+
+    def _cursor_in(self, figure: Figure | None) -> int:
+        cursor = first_link(figure) if self.cursor is None else self.cursor
+        return within(cursor, len(links_of(figure)))
 
     def link(self, workspace: Workspace) -> Link:
-        links, _ = self._links(workspace)
-        return links[within(self.cursor, len(links))] if links else None
+        links = links_of(figure := self._linked(workspace))
+        return links[self._cursor_in(figure)] if links else None
 
     def move(self, workspace: Workspace, down: int, across: int) -> None:
         """Within the figure; past its sides to the next view, and past its foot down the page."""
         self.ask_page(workspace)
-        links, width = self._links(workspace)
-        rows = max(len(links) // width, 1)
-        row, column = divmod(within(self.cursor, len(links)), width)
+        width = links_across(figure := self._linked(workspace))
+        rows = max(len(links_of(figure)) // width, 1)
+        row, column = divmod(self._cursor_in(figure), width)
         if abs(across) == 1 and not 0 <= column + across < width:
             self.step_view(workspace, across)
             return
-        if down == -FAR:
-            self.scroll = 0
-        if (down < 0 and self.scroll) or (down > 0 and row == rows - 1):
+        if abs(down) == FAR:
+            self.scroll, self.cursor = max(down, 0), within(down, rows) * width + column
+        elif (down < 0 and self.scroll) or (down > 0 and row == rows - 1):
             self.scroll = within(self.scroll + down, self._overflow + 1)
         else:
             self.cursor = within(row + down, rows) * width + within(column + across, width)
 
     def painter(self, workspace: Workspace, page: Page, look: Look) -> Painter:
-        cursor = within(self.cursor, len(links_of(page.linked)))
-        return Painter(look, cursor if workspace.focus == self.name else None)
+        return Painter(look, self._cursor_in(page.linked) if workspace.focus == self.name else None)
 
     def prepare(self, workspace: Workspace, width: int, height: int, look: Look) -> None:
         self.ask_page(workspace)

@@ -16,7 +16,13 @@ def drop_vanished(workspace: Workspace) -> None:
     _change_columns(workspace, lambda name: name if name in table.columns else None)
     if had_target and not workspace.target:
         workspace.settings = workspace.settings.with_values(
-            target=suggested_target(table), task=None, log_target=False
+            target=suggested_target(table),
+            task=None,
+            log_target=False,
+            metric=None,
+            positive=None,
+            threshold=None,
+            cost=None,
         )
 
 
@@ -34,6 +40,7 @@ def _change_columns(workspace: Workspace, change: Callable[[str], str | None]) -
         hidden=each(shown.hidden),
         frozen=each(shown.frozen),
         colour=shown.colour and change(shown.colour),
+        slice=shown.slice and change(shown.slice),
         groups=each(shown.groups),
         axes=each(shown.axes) if len(each(shown.axes)) == 2 else (),
     )

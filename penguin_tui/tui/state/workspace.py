@@ -6,12 +6,16 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from penguin_tui.data.roles import task_of
 from penguin_tui.data.steps import filters_in
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.explore.viewpoint import Viewpoint
+from penguin_tui.results.compare import CompareReport
 from penguin_tui.results.figures import Ints, Rows
-from penguin_tui.results.report import Progress, Report
+from penguin_tui.results.report import Progress, Report, View
+from penguin_tui.results.search import SearchReport
+from penguin_tui.results.train import TrainReport
 from penguin_tui.spec.requests import CompareRequest, Request, TrainRequest
 from penguin_tui.spec.settings import Settings
 from penguin_tui.tui.state.history import History
@@ -35,6 +39,9 @@ class Arrangement:
     colour: str | None = None
     groups: tuple[str, ...] = ()
     axes: tuple[str, ...] = ()
+    log_axes: bool | None = None
+    slice: str | None = None
+    """The column by which a model's score is sliced."""
 
 
 @dataclass(frozen=True)
@@ -74,6 +81,9 @@ class Workspace:
     live: bool = False
     """After the first run, every change runs again."""
     answer: Answer | None = None
+    leaderboard: Answer | None = None
+    explained: tuple[Question, View] | None = None
+    """These are the last leaderboard and the last what-if, which a report may hold."""
     error: str = ""
     progress: Progress | None = None
 
@@ -134,6 +144,35 @@ class Workspace:
         return report if report and report.finished and not (self.is_stale or self.error) else None
 
     @property
+    def model_in_hand(self) -> TrainRequest:
+        """The winner of the ranking on screen, or else the model in the form."""
+        report = self.current_report
+        if isinstance(report, CompareReport | SearchReport):
+            return report.best_request
+        return self.settings.train
+
+    def leaderboard_for(self, report: TrainReport) -> Report | None:
+        """The last leaderboard, if it ranked models for the same rows and question."""
+        if self.leaderboard is None:
+            return None
+        question, ranking = self.leaderboard
+        assert isinstance(ranking, CompareReport)
+        asked = ranking.best_request.target, ranking.features
+        is_same = question.subset is self.subset and asked == (
+            report.request.target,
+            report.features,
+        )
+        return ranking if is_same else None
+
+    @property
+    def class_names(self) -> tuple[str, ...]:
+        """The target's classes among the rows; of many, only a few."""
+        request = self.settings.train
+        if not request.target or task_of(self.table, request) == "regression":
+            return ()
+        return tuple(label.name for label in self.subset.classes(request.target, 3).labels)
+
+    @property
     def shown(self) -> Subset:
         """What Data and Summary show."""
         return self.opened[-1].subset if self.opened else self.subset
@@ -184,14 +223,26 @@ class Workspace:
         column = self.cursor_column if self.cursor_column in names else next(iter(names))
         groups = tuple(name for name in arrangement.groups if name in names)
         colour = arrangement.colour if arrangement.colour in names else None
-        return Viewpoint(subset, column, colour, groups, arrangement.axes)
+        return Viewpoint(subset, column, colour, groups, arrangement.axes, arrangement.log_axes)
 
     def arrange(self, **changes: Any) -> None:
         self.arrangement = replace(self.arrangement, **changes)
 
-    def open_rows(self, rows: Rows, report: Report | None, back: Callable[[], None]) -> None:
-        """Open rows of the table or, from Summary, of the rows that are already open."""
-        if self.focus != "summary":
+    def leave_for_rows(self) -> Callable[[], None]:
+        """Go to the top of Data, and return the way back."""
+        place = self.focus, self.row, self.column
+        self.focus, self.row, self.column = "data", 0, ""
+
+        def back() -> None:
+            self.focus, self.row, self.column = place
+
+        return back
+
+    def open_rows(
+        self, rows: Rows, report: Report | None, back: Callable[[], None], within: bool = False
+    ) -> None:
+        """Open rows of the table or, `within` them, of the rows that are already open."""
+        if not within:
             self.opened.clear()
         table, positions = self.shown.table, np.unique(rows.select())
         outcomes, title = report.outcomes if report else None, rows.title
