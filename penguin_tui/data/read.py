@@ -28,6 +28,7 @@ from penguin_tui.data.infer.columns import read_column
 from penguin_tui.data.infer.dates import proven_day_first
 from penguin_tui.data.infer.numbers import proven_decimal
 from penguin_tui.data.infer.typed import ReadColumn
+from penguin_tui.data.loading import enter_stage
 from penguin_tui.data.origin import Drawn, Layout, Origin, Reading
 from penguin_tui.data.table import Table, name_among
 from penguin_tui.errors import PenguinError, ReadError, SettingError
@@ -179,7 +180,11 @@ def _build(name: str, raw: RawTable, source: Source, like: Mapping[str, Column])
     hints = _hints(raw, source)
     known = {title: column for title, column in like.items() if column.exclusion_reason != "empty"}
 
+    begun: set[str] = set()
+    enter_stage(lambda: f"loading column {len(begun)}/{len(cells)}")
+
     def read_one(title: str) -> ReadColumn:
+        begun.add(title)
         return read_column(
             title, cells[title], hints, kinds.get(title), known.get(title), positions
         )

@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 from penguin_tui import words
 from penguin_tui.learn.dataset import Dataset
 from penguin_tui.learn.features.base import FILL, Encoding, Input, Part, Values
-from penguin_tui.learn.features.categories import CODES, MOST_LEVELS, CategoryFeature
+from penguin_tui.learn.features.categories import CODES, MOST_LEVELS, ONE_HOT, CategoryFeature
 from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.features.texts import COUNT, TextFeature
 from penguin_tui.learn.metrics import Targets
@@ -27,6 +27,7 @@ Counted = dict[str, tuple[Any, Inputs]]
 
 _ONE_HOT_CELLS = 20_000_000
 _FEWEST_LEVELS = 10
+_ROWS_WORTH_SPARSE = 100_000
 
 
 class Block(NamedTuple):
@@ -46,7 +47,10 @@ def encoding_for(data: Dataset, style: InputStyle) -> Encoding:
     """A category's one-hot columns are limited, so that they all fit in memory."""
     wide = sum(not isinstance(feature, NumberFeature) for feature in data.features)
     affordable = _ONE_HOT_CELLS // (data.counts.used * max(wide, 1))
-    if style.all_words and not any(isinstance(one, TextFeature) for one in data.features):
+    is_long = data.labels and data.counts.used >= _ROWS_WORTH_SPARSE
+    if style.all_words and not (
+        is_long or any(isinstance(one, TextFeature) for one in data.features)
+    ):
         style = style._replace(all_words=False)
     most_levels = min(max(affordable, _FEWEST_LEVELS), MOST_LEVELS)
     return Encoding(style, most_levels, bool(data.target), len(data.labels))
@@ -122,6 +126,8 @@ class Encoder:
         for block in self.blocks:
             if not any(part.has_gaps for part in block.parts):
                 block.transformers.pop(FILL, None)
+            if ONE_HOT in block.transformers:  # its zeros need never be written
+                block.transformers[ONE_HOT].sparse_output = True
 
     def fit_transform(
         self, columns: Sequence[Values], y: Targets, counted: Counted | None = None
@@ -152,10 +158,28 @@ class Encoder:
                 if block.name not in counted:
                     counted[block.name] = transformer, call(transformer, x)
                 block.transformers[name], x = counted[block.name]
-            made.append(x.toarray() if sparse.issparse(x) and not self._style.all_words else x)
-        if any(map(sparse.issparse, made)):
-            return sparse.hstack([sparse.csr_matrix(x, dtype=float) for x in made], format="csr")
-        return made[0] if len(made) == 1 else np.hstack(made)
+            made.append(x)
+        return self._joined(made)
+
+    def _joined(self, blocks: list[Inputs]) -> Inputs:
+        rows, widths = blocks[0].shape[0], [x.shape[1] for x in blocks]
+        has_words = any(COUNT in block.transformers for block in self.blocks)
+        if (
+            self._style.all_words
+            and (has_words or rows >= _ROWS_WORTH_SPARSE)
+            and any(map(sparse.issparse, blocks))
+        ):
+            return sparse.hstack([sparse.csr_matrix(x, dtype=float) for x in blocks], format="csr")
+        shape = rows, sum(widths)
+        if len(blocks) == 1 and not (self._style.by_column or sparse.issparse(blocks[0])):
+            return blocks[0]
+        joined = np.zeros(shape, np.float32, "F") if self._style.by_column else np.zeros(shape)
+        for x, part in zip(blocks, np.split(joined, np.cumsum(widths)[:-1], axis=1), strict=True):
+            if sparse.issparse(x):
+                part[np.repeat(np.arange(rows), np.diff(x.indptr)), x.indices] = x.data
+            else:
+                part[:] = x
+        return joined
 
     @cached_property
     def _owned(self) -> list[tuple[Block, int, Input]]:

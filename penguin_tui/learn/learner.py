@@ -85,8 +85,8 @@ class Learner:
     ) -> Estimator:
         estimator = self.build(x, y, codes, labels)
         with self.explained():
-            if self.model.takes_float32:
-                return estimator.fit(x.astype(np.float32), y, check_input=False)
+            if self.model.skips_checks:
+                return estimator.fit(x.astype(np.float32, copy=False), y, check_input=False)
             if len(y) < _ROWS_WORTH_THREADS:
                 return estimator.fit(x, y)
             with spare_cores():
@@ -98,8 +98,8 @@ class Learner:
         with self.explained(), spare_cores() if is_large else nullcontext():
             if classes and (chances := probabilities_of(estimator, x, classes)) is not None:
                 return Answers(chances.argmax(axis=1), chances)
-            if self.model.takes_float32:
-                predicted = estimator.predict(x.astype(np.float32), check_input=False)
+            if self.model.skips_checks:
+                predicted = estimator.predict(x.astype(np.float32, copy=False), check_input=False)
             else:
                 predicted = estimator.predict(x)
             margins = margins_of(estimator, x, classes) if classes else None

@@ -27,6 +27,8 @@ def draw_histogram(
     histogram: Histogram, width: int, height: int, look: Look, cursor: int | None
 ) -> list[Line]:
     keys: list[Key] = [(look.mark(label.slot), label.name) for label in histogram.labels]
+    if keys and all(name.isdigit() for _, name in keys):  # bare numbers do not say of what
+        keys.insert(0, (("", None), histogram.title))
     rules = [(RULES[index % len(RULES)], look.strong) for index in range(len(histogram.marks))]
     keys += [(rule, name) for rule, (name, _) in zip(rules, histogram.marks, strict=True)]
     below = legend(keys, width, look)

@@ -86,7 +86,7 @@ def wrap(text: str, width: int, style: Style | None = None, bullet: str = "") ->
     room = max(width - len(bullet), 2)
     rows = [""]
     # A count such as "98 of 103" is read, and searched for, as one word.
-    for word in re.findall(r"[\d,]+ of [\d,]+\S*|\S+", inert(text)):
+    for word in re.findall(r"[\d,]+ of [\d,]+\S*|R² \S+|\S+(?: [↑↓∩∪]\S*)?", inert(text)):
         if rows[-1] and cell_len(rows[-1]) + 1 + cell_len(word) <= room:
             rows[-1] += " " + word
         else:

@@ -11,7 +11,7 @@ from penguin_tui.render.lines import Line, clip, left, right, shorten, span, wid
 from penguin_tui.render.look import GAP, Look
 from penguin_tui.results.figures import Label, Matrix, name_of
 
-_WIDEST_NAME = 24
+_WIDEST_NAME, _NEVER_PAGED = 24, 7
 
 
 def draw_matrix(
@@ -19,7 +19,8 @@ def draw_matrix(
 ) -> list[Line]:
     at_row, at_column = divmod(cursor or 0, max(len(matrix.columns), 1))
     lines = [[span(clip(matrix.title, width), look.strong)]] if matrix.title else []
-    rows, footer = paged(len(matrix.rows), height and height - len(lines) - 1, at_row, look)
+    room = height and max(height - len(lines) - 1, _NEVER_PAGED)
+    rows, footer = paged(len(matrix.rows), room, at_row, look)
     glyphs = 2 if any(isinstance(label, Label) for label in matrix.rows) else 0
     side, cells = _widths(matrix, width, glyphs, at_column)
     heads = shorten(_names([matrix.columns[column] for column in cells]), max(cells.values()))

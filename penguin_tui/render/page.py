@@ -8,19 +8,21 @@ from penguin_tui.render.figure import draw_figure, links_of
 from penguin_tui.render.lines import Line, beside, block_width, clip, fit, gap_if, span, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.results.figures import (
+    Bar,
     Effects,
     Figure,
+    Grid,
     Matrix,
     Plot,
     Prose,
 )
 
-_NARROWEST_PLOT = 34
+_NARROWEST_PLOT = 32
 _SLIM_TABLE = 22
 _LOWEST_PLOT = 9
 _ROOMY_PLOT = 14
 _LOW_PAGE = 18
-_GUTTER = 3
+_GUTTER, _SPARE_BAR = 3, 10
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Painter:
                 page, texts, width, room and max(room - len(foot), room * 2 // 3), spacious
             )
             spare = (room or 0) - len(top) - len(foot) - 1
-            for filler in fillers if spare > effects.LOWEST + 1 else ():
+            for filler in fillers if spare > effects.LOWEST else ():
                 top += [[], *self._figure(page, filler, width, spare)]
             return top + foot
         tables = [figure for figure in texts if not isinstance(figure, Prose)]
@@ -125,7 +127,7 @@ class Painter:
             least = max(
                 18 + 5 * len(table.columns) for table in tables if isinstance(table, Matrix)
             )
-            natural = min(natural, max(width // 2, least))
+            natural = min(natural, max(width * 11 // 20, least))
         return min(max(natural, _NARROWEST_PLOT), most) if natural <= most else None
 
     def _natural_width(self, page: Page, table: Figure) -> int:
@@ -161,8 +163,12 @@ class Painter:
         for figure in figures:
             is_table = tables > 1 and not isinstance(figure, Prose)
             size = min(self._natural_width(page, figure), width) if is_table else width
-            if rows and sum(rows[-1].values()) + _GUTTER * len(rows[-1]) + size <= width:
-                rows[-1][figure] = size
+            spare = width - sum(rows[-1].values()) - _GUTTER * len(rows[-1]) if rows else 0
+            has_bars = isinstance(figure, Grid) and any(
+                isinstance(row[-1], Bar) for row in figure.rows[:1]
+            )
+            if spare >= size - _SPARE_BAR * has_bars:
+                rows[-1][figure] = min(size, spare)
             else:
                 rows.append({figure: size})
         return [row if len(row) > 1 else dict.fromkeys(row, width) for row in rows]

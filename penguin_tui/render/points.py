@@ -6,14 +6,14 @@ import numpy as np
 from rich.style import Style
 
 from penguin_tui import words
-from penguin_tui.render.axis import Axis, axis_over
+from penguin_tui.render.axis import Axis
 from penguin_tui.render.canvas import Canvas, Key
 from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, Look, Mark
 from penguin_tui.results.figures import MANY_POINTS, Classes, Floats, Ints, Mask, Ramp
 
 _OWNS_CELL = 0.95
 """The share of a cell that a class needs to stand there alone, rare classes counting for more."""
-_FEW_POINTS, _LOW_PLOT = 40, 8
+_FEW_POINTS, _FEW_MISTAKES, _FEW_NUMBERS, _LOW_PLOT = 40, 25, 120, 8
 _DOTS = np.array([[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]])
 """A braille cell's bits, by column and then by row from the bottom."""
 _FADES, _FULL_CELL = (0.6, 0.8, 1.0), 16
@@ -26,6 +26,7 @@ class Points:
     def __init__(
         self, canvas: Canvas, xs: Floats, ys: Floats, colour: Classes | Ramp | None, look: Look
     ) -> None:
+        xs, ys = spread_out(xs, canvas.x, 0), spread_out(ys, canvas.y, 1)
         self.canvas, self.colour, self.look = canvas, colour, look
         finite = np.isfinite(xs) & np.isfinite(ys)
         self.kept: Mask | slice = slice(None) if finite.all() else finite
@@ -49,9 +50,9 @@ class Points:
     def mark_mistakes(self, wrong: Mask, may_shade: bool) -> None:
         mistakes = np.bincount(self.cells[wrong[self.kept]], minlength=len(self.counts))
         shares = mistakes / np.maximum(self.counts, 2)  # one row alone says little of its place
-        marks = [mark for mark, _ in mistake_keys(len(wrong), may_shade, self.look) if mark[0]]
+        marks = [mark for mark, _ in mistake_keys(wrong, may_shade, self.look) if mark[0]]
         if len(marks) == 1:
-            for cell in np.flatnonzero(shares > (0.5 if len(wrong) > MANY_POINTS else 0)).tolist():
+            for cell in np.flatnonzero(shares > (0 if are_few(wrong) else 0.5)).tolist():
                 self._put(cell, marks[0])
             return
         levels = np.searchsorted(_WRONG_SHARES, shares, side="right") - 1
@@ -92,24 +93,34 @@ class Points:
     def _ramp_marks(self, ramp: Ramp) -> dict[int, Mark]:
         values = ramp.values[self.kept]
         known = np.isfinite(values)
-        shares = ramp_axis(ramp).share(values[known])
-        totals = np.bincount(self.cells[known], shares, minlength=len(self.counts))
+        totals = np.bincount(
+            self.cells[known], ramp_levels(ramp)[self.kept][known], minlength=len(self.counts)
+        )
         counts = np.bincount(self.cells[known], minlength=len(self.counts))
-        levels = (totals / np.maximum(counts, 1) * len(RAMP_GLYPHS) * 0.999).astype(int)
+        levels = np.round(totals / np.maximum(counts, 1)).astype(int)
         return {
             cell: self.look.ramp(levels[cell]) if counts[cell] else ("?", self.look.quiet)
             for cell in np.flatnonzero(self.counts).tolist()
         }
 
 
-def mistake_keys(points: int, may_shade: bool, look: Look) -> list[Key]:
+def spread_out(values: Floats, axis: Axis, seed: int) -> Floats:
+    """Many rows on a few whole numbers would hide each other, so each moves a little."""
+    if len(values) <= MANY_POINTS or not axis.whole or axis.high - axis.low > _FEW_NUMBERS:
+        return values
+    return values + np.resize(np.random.default_rng(seed).uniform(-0.4, 0.4, 10_007), len(values))
+
+
+def are_few(wrong: Mask) -> bool:
+    return len(wrong) <= MANY_POINTS and int(wrong.sum()) <= _FEW_MISTAKES
+
+
+def mistake_keys(wrong: Mask, may_shade: bool, look: Look) -> list[Key]:
     """Each mistake among a few points is marked. Among many, the share of a cell that is wrong."""
-    if points > MANY_POINTS and may_shade and look.has_tints:
+    if not are_few(wrong) and may_shade and look.has_tints:
         shades = [((" ", look.wash(look.warning, 0.6 * at)), f"{at:.0%}+") for at in _WRONG_SHARES]
         return [(("", None), "wrong"), *shades]
-    return [
-        ((WRONG, look.warning + look.strong), "mostly wrong" if points > MANY_POINTS else "wrong")
-    ]
+    return [((WRONG, look.warning + look.strong), "wrong" if are_few(wrong) else "mostly wrong")]
 
 
 def takes_dots(points: int, colour: Classes | Ramp | None, rows: int, look: Look) -> bool:
@@ -118,8 +129,22 @@ def takes_dots(points: int, colour: Classes | Ramp | None, rows: int, look: Look
     return look.takes_dots(points > (MANY_POINTS if has_room else _FEW_POINTS))
 
 
-def ramp_axis(ramp: Ramp) -> Axis:
-    return axis_over(ramp.values, pad=0, log=None)
+def _ramp_starts(ramp: Ramp) -> dict[float, int]:
+    """The least value of each colour. They hold about as many rows each."""
+    known = ramp.values[np.isfinite(ramp.values)]
+    if not len(known):
+        return {}
+    shares = np.arange(len(RAMP_GLYPHS)) / len(RAMP_GLYPHS)
+    starts = np.quantile(known[:: len(known) // 20_000 + 1], shares, method="lower")
+    starts[0] = known.min()
+    return {start: level for level, start in reversed(list(enumerate(starts.tolist())))}
+
+
+def ramp_levels(ramp: Ramp) -> Ints:
+    """Each row's colour, or -1 for a gap."""
+    starts, levels = np.array(sorted(_ramp_starts(ramp).items()) or [(0, 0)]).T
+    found = levels.astype(int)[np.searchsorted(starts, ramp.values, "right") - 1]
+    return np.where(np.isfinite(ramp.values), found, -1)
 
 
 def tally(bins: Ints, codes: Ints, bin_count: int, class_count: int) -> Ints:
@@ -138,15 +163,9 @@ def colour_keys(colour: Classes | Ramp | None, look: Look, dots: bool) -> list[K
             keys.append((look.mark(-1), "missing"))
         return [*keys, ((MIXED, None), "mixed")] if len(colour.labels) > 1 and not dots else keys
     if isinstance(colour, Ramp):
-        axis = ramp_axis(colour)
-        starts = (np.geomspace if axis.log else np.linspace)(
-            axis.low, axis.high, len(RAMP_GLYPHS) + 1
-        )
-        starts[0] = 0 if axis.zero else starts[0]
-        marks = [look.ramp(level) for level in range(len(RAMP_GLYPHS))]
         steps = [
-            (("●" if dots else glyph, style), f"{words.compact(low)}+")
-            for (glyph, style), low in zip(marks, starts, strict=False)
+            (("●" if dots else look.ramp(level)[0], look.ramp(level)[1]), f"{words.compact(low)}+")
+            for low, level in sorted(_ramp_starts(colour).items())
         ]
         return [(("", None), colour.title), *steps]
     return []

@@ -79,7 +79,7 @@ def _takes_dots(scatter: Scatter, rows: int, look: Look) -> bool:
 def _mistake_keys(scatter: Scatter, look: Look) -> list[Key]:
     if scatter.wrong is None or not scatter.wrong.any():
         return []
-    return mistake_keys(len(scatter.wrong), scatter.regions is None, look)
+    return mistake_keys(scatter.wrong, scatter.regions is None, look)
 
 
 def _axis(scatters: Sequence[Scatter], side: str) -> Axis:

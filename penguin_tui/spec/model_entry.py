@@ -27,6 +27,8 @@ class InputStyle(NamedTuple):
     """Whether each number also comes as splines."""
     all_words: bool = False
     """Whether it takes every word of a text, in a sparse matrix, or only the most telling."""
+    by_column: bool = False
+    """Whether it reads one input at a time, in 32 bits, as a tree does."""
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ class Model:
     """Its settings, with those that these training inputs and targets call for."""
     most_rows: int | None = None
     """A larger table is sampled, as its time or memory would be out of proportion."""
-    takes_float32: bool = False
-    """Whether `check_input=False` is safe on float32 inputs. The checks outlast a small fit."""
+    skips_checks: bool = False
+    """Whether `check_input=False` is safe. The checks outlast a small fit."""
     is_baseline: Callable[[Mapping[str, Value]], bool] = lambda params: False
     """Whether these settings make it the baseline."""
     converged: Callable[[Any], bool] = lambda estimator: True

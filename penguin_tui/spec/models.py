@@ -19,7 +19,7 @@ def _both(stem: str) -> dict[Task, str]:
     return {"classification": f"{stem}Classifier", "regression": f"{stem}Regressor"}
 
 
-SCALED = InputStyle(scaled=True)
+SCALED, _FOR_TREES = InputStyle(scaled=True), InputStyle(by_column=True)
 _DEPTHS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, None)
 _STRENGTHS = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)
 _LARGE_TREES: dict[str, Value] = {
@@ -70,7 +70,8 @@ MODELS: dict[str, Model] = {
                 _LEAF,
                 _WEIGHTS,
             ),
-            takes_float32=True,
+            style=_FOR_TREES,
+            skips_checks=True,
             is_baseline=lambda params: params.get("max_depth") == 0,
             explanation="rules",
             trusted=TREE_PARTS,
@@ -157,6 +158,7 @@ MODELS: dict[str, Model] = {
                 _LEAF,
                 _WEIGHTS,
             ),
+            style=_FOR_TREES,
             most_rows=200_000,
             trusted=TREE_PARTS,
             cost=costs.forest,

@@ -24,7 +24,7 @@ from penguin_tui.spec.source import Source
 from penguin_tui.tui import actions, composition  # noqa: F401 (the actions declare the commands)
 from penguin_tui.tui.commands import SUSPEND_KEY, command_for, parts_needed
 from penguin_tui.tui.exports import Exports
-from penguin_tui.tui.kit.background import Background, Slot
+from penguin_tui.tui.kit.background import Background, LoadingSlot
 from penguin_tui.tui.kit.overlay import Overlay
 from penguin_tui.tui.kit.surface import Surface
 from penguin_tui.tui.kit.textual_hooks import TerminalApp
@@ -70,7 +70,7 @@ class Workbench(TerminalApp):
                 asyncio.get_running_loop().add_signal_handler(number, self._end_on, number)
         self._started = True
         if self.workspace.loading:
-            self.soon(Slot(self.background, "loading").start, self._load_rest, self._on_loaded)
+            self.soon(LoadingSlot(self.background).start, self._load_rest, self._on_loaded)
         else:
             self.soon(self.runner.use, self.workspace.subset.stages[0].table)
 

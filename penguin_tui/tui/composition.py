@@ -5,6 +5,7 @@ from typing import Protocol
 from textual.geometry import Region, Size
 
 from penguin_tui.faults import explained
+from penguin_tui.jobs.runner import Runner
 from penguin_tui.render.lines import Line, clip, fit, restyle, span, wrap
 from penguin_tui.tui import chrome, layout
 from penguin_tui.tui.commands import Shell, grouped
@@ -29,6 +30,7 @@ class Scene(Shell, Protocol):
     guide: Guide
     exports: Exports
     background: Background
+    runner: Runner
 
 
 def _pane_places(scene: Scene, size: Size) -> dict[PaneName, Region]:
@@ -67,6 +69,7 @@ def compose(scene: Scene, size: Size) -> dict[str, Placed]:
         below = Region(0, height - 1 - TOUR_LINES, width, TOUR_LINES)
         placed["tour"] = below, tour.draw(workspace, width, look)
     doing = next((slot.doing for slot in scene.background.at_work), "")
+    doing = doing or ("working" if scene.runner.busy else "")
     status = chrome.status_line(workspace, scene.exports.pending, doing, width, look)
     placed["status"] = Region(0, 0, width, 1), [status]
     hints = (

@@ -104,3 +104,29 @@ parts = train_test_split(X, y.factorize()[0], test_size=0.3, random_state=1, str
 """
 )
 LAZY = "LazyClassifier(cv=5).fit(*parts)"
+
+LARGE_SETUP = """
+import pandas as pd
+from sklearn.compose import make_column_transformer
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import train_test_split
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.tree import DecisionTreeClassifier
+X = pd.read_csv({path!r})
+y, numbers = X.pop("income"), list(X.select_dtypes("number"))
+others = [name for name in X if name not in numbers]
+encode = make_column_transformer(
+    (StandardScaler(), numbers), (OneHotEncoder(handle_unknown="ignore"), others)
+)
+def score(model, X):
+    a, b, c, d = train_test_split(X, y, test_size=0.3, random_state=1, stratify=y)
+    return model.fit(a, c).score(b, d)
+"""
+LARGE = {
+    "tree": "score(make_pipeline(encode, DecisionTreeClassifier(max_depth=3)), X)",
+    "logistic": "score(make_pipeline(encode, LogisticRegression()), X)",
+    "boosting": "X = X.astype(dict.fromkeys(others, 'category'))\n"
+    "score(HistGradientBoostingClassifier(), X)",
+}

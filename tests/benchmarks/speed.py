@@ -240,9 +240,46 @@ def leaderboard():
     report("Its first row", first, "lazypredict", lazy, 1 / 40)
 
 
+def large():
+    path = str(tables.adult(1_000_000))
+
+    def on_screen():
+        with ours(path, "--target", "income") as session:
+            session.time_of("1,000,000 rows")
+            session.drain(3)
+            times = []
+            for key in "t+":
+                sent = session.send(key)
+                times += [session.time_of(text) - sent for text in ("Provisional", "of 300,000")]
+                session.drain(2, most=30)
+            return tuple(times)
+
+    def trained(model):
+        setup = IMPORTS + f"table = penguin_tui.load({path!r})"
+        chosen = "" if model == "tree" else f"model={model!r}"
+        return peers.timed_inside(setup, f"penguin_tui.train(table, target='income', {chosen})")
+
+    setup, names = peers.LARGE_SETUP.format(path=path), [*peers.LARGE, "baseline"]
+    (first, _, first_step, step), *seconds = medians(
+        on_screen,
+        *(partial(trained, name) for name in names),
+        *(partial(peers.timed_inside, setup, work) for work in peers.LARGE.values()),
+        runs=3,
+    )
+    mine = dict(zip(names, seconds, strict=False))
+    plain = dict(zip(peers.LARGE, seconds[len(names) :], strict=True))
+    report("1,000,000 rows: `t` to a first figure", first, "plain tree", plain["tree"], 1 / 15)
+    report("`+` to a first figure", first_step, "plain tree", plain["tree"], 1 / 15)
+    report("`+` to the final figure", step, "plain tree", plain["tree"], 1 / 4)
+    for name, most in (("tree", 1 / 2), ("logistic", 1 / 2), ("boosting", 1)):
+        report(name.title(), mine[name], "plain", plain[name], most)
+    report("Baseline", mine["baseline"], "plain tree", plain["tree"], 1 / 10)
+
+
 def main():
     parts = {
-        part.__name__: part for part in (launch, keys, interruptions, million, models, leaderboard)
+        part.__name__: part
+        for part in (launch, keys, interruptions, million, models, leaderboard, large)
     }
     compileall.compile_dir(os.path.dirname(penguin_tui.__file__), quiet=1)  # as an installer would
     print(f"{psutil.cpu_count()} cores, Python {sys.version.split()[0]}\n")

@@ -1,5 +1,6 @@
 """Seeded tables for the benchmarks, written once to a cache folder."""
 
+import os
 from pathlib import Path
 
 import numpy as np
@@ -39,6 +40,19 @@ def penguins(rows):
         return frame
 
     return DATA / "penguins.csv" if rows == 344 else _cached(f"penguins-{rows}", make)
+
+
+def adult(rows):
+    """UCI's Adult, from the file that ADULT names, resampled with noise on its numbers."""
+
+    def make(rng):
+        frame = pd.read_csv(os.environ["ADULT"], names=ADULT_NAMES, skipinitialspace=True)
+        frame = frame.sample(rows, replace=True, random_state=0)
+        for name, noise in (("age", 1), ("fnlwgt", 5000), ("hours", 1)):
+            frame[name] = (frame[name] + rng.normal(0, noise, rows)).round().astype(int)
+        return frame
+
+    return _cached(f"adult-{rows}", make)
 
 
 def with_more_columns(name, rows, more):

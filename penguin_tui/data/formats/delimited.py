@@ -24,6 +24,7 @@ from penguin_tui.data.formats.dialect import (
 )
 from penguin_tui.data.formats.header import HEAD_ROWS, Row, Top, find_top
 from penguin_tui.data.formats.raw import RawTable, cut_out
+from penguin_tui.data.loading import enter_stage
 from penguin_tui.data.origin import SEPARATED, Layout
 from penguin_tui.errors import ReadError
 from penguin_tui.spec.source import Source
@@ -189,8 +190,10 @@ def _has_padding(data: bytes, dialect: Dialect) -> bool:
 
 def _parse(data: pa.Buffer, dialect: Dialect, width: int, block: int = _BLOCK) -> pa.Table:
     names = list(map(str, range(width)))
+    reader = pa.BufferReader(data)
+    enter_stage(lambda: f"loading {1 if reader.closed else reader.tell() / max(data.size, 1):.0%}")
     return pa.csv.read_csv(
-        data,
+        reader,
         pa.csv.ReadOptions(
             column_names=names, block_size=max(block, width * 2**15), use_threads=len(data) > block
         ),

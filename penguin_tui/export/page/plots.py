@@ -20,7 +20,7 @@ from penguin_tui.render.axis import Axis, axis_over
 from penguin_tui.render.charts import curves_axes
 from penguin_tui.render.histogram import histogram_axes
 from penguin_tui.render.look import GLYPHS, RAMP
-from penguin_tui.render.points import colour_keys, ramp_axis
+from penguin_tui.render.points import are_few, colour_keys, ramp_levels, spread_out
 from penguin_tui.render.scatter import scatter_axes
 from penguin_tui.results.figures import (
     MANY_POINTS,
@@ -104,7 +104,7 @@ def _colour_keys(colour: Classes | Ramp | None) -> Keys:
 def _scatter_keys(scatter: Scatter) -> Keys:
     yield from _colour_keys(scatter.colour)
     if scatter.wrong is not None and scatter.wrong.any():
-        yield "×" if len(scatter.wrong) <= MANY_POINTS else "●", WARNING, "wrong"
+        yield "×" if are_few(scatter.wrong) else "●", WARNING, "wrong"
 
 
 def _points(picture: Picture, xs: Floats, ys: Floats, colour: Classes | Ramp | None) -> None:
@@ -114,15 +114,16 @@ def _points(picture: Picture, xs: Floats, ys: Floats, colour: Classes | Ramp | N
         slots = [*enumerate(one.slot for one in colour.labels), (-1, -1)]
         parts = [(colour.codes == code, colour_of(slot), max(slot, 0)) for code, slot in slots]
     elif isinstance(colour, Ramp):
-        levels = np.floor(ramp_axis(colour).share(colour.values) * len(RAMP) * 0.999)
+        levels = ramp_levels(colour)
         parts = [(levels == level, ink, 0) for level, ink in enumerate(RAMP)]
-        parts.append((np.isnan(levels), QUIET, 0))
+        parts.append((levels < 0, QUIET, 0))
     for rows, ink, shape in sorted(parts, key=lambda part: -len(xs[part[0]])):  # the rare on top
         picture.marks(xs[rows], ys[rows], ink, None if is_crowded else shape)
 
 
 def _scatter(scatter: Scatter, x: Axis, y: Axis, *size: int) -> str:
     picture, xs, ys = Picture(x, y, *size), scatter.columns[scatter.x], scatter.columns[scatter.y]
+    xs, ys = spread_out(xs, x, 0), spread_out(ys, y, 1)
     if regions := scatter.regions:
         across = np.linspace(*regions.x_range, regions.slots.shape[1] + 1)
         up = np.linspace(*regions.y_range, regions.slots.shape[0] + 1)
@@ -139,7 +140,7 @@ def _scatter(scatter: Scatter, x: Axis, y: Axis, *size: int) -> str:
         picture.line(ends, ends if scatter.guide == "diagonal" else ends * 0, QUIET, dashed=True)
     _points(picture, xs, ys, scatter.colour)
     if (wrong := scatter.wrong) is not None:
-        picture.marks(xs[wrong], ys[wrong], WARNING, CROSS if len(xs) <= MANY_POINTS else None)
+        picture.marks(xs[wrong], ys[wrong], WARNING, CROSS if are_few(wrong) else None)
     if scatter.centres and {scatter.x, scatter.y} <= set(scatter.centres):
         picture.marks(scatter.centres[scatter.x], scatter.centres[scatter.y], "#000", CROSS)
     return picture.svg(f"{scatter.y} against {scatter.x}")

@@ -25,6 +25,7 @@ from penguin_tui.learn.rows import RunRows
 from penguin_tui.results.figures import Floats, Ints, Label
 
 MOST_LEVELS = 200
+ONE_HOT = "encode"
 CODES = "codes"
 """The name of the transformer whose inputs are categories to an estimator that takes those."""
 _MOST_NATIVE_LEVELS = 30
@@ -57,7 +58,7 @@ class CategoryFeature(Feature, Part):
             return {CODES: OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan)}
         merges = any(part.is_merged(encoding) for part in parts)
         return {
-            "encode": OneHotEncoder(
+            ONE_HOT: OneHotEncoder(
                 handle_unknown="ignore",
                 sparse_output=False,
                 max_categories=encoding.most_levels if merges else None,
@@ -71,7 +72,7 @@ class CategoryFeature(Feature, Part):
     def inputs(self, fitted: Mapping[str, Any], place: int) -> list[Input]:
         if CODES in fitted:
             return [Input(self.name)]
-        encoder = fitted["encode"]
+        encoder = fitted[ONE_HOT]
         codes = encoder.categories_[place]
         rare = encoder.infrequent_categories_[place] if encoder.max_categories else None
         levels = [self.text(code) for code in codes]

@@ -39,7 +39,7 @@ def _figures(evaluation: Evaluation) -> list[Figure | None]:
     is_test = np.zeros(len(data), dtype=bool)
     is_test[split.test] = True
     is_test, y, own = is_test[rows], data.y[rows], ~data.outside[rows]
-    x = encoder.transform(data.values(rows)).astype(np.float32)  # as the tree compares them
+    x = encoder.transform(data.values(rows))
     positions = data.positions[rows[own]]
     lines: list[tuple[Cell, ...]] = []
     reached: list[tuple[str, int, Ints]] = []

@@ -13,7 +13,7 @@ from penguin_tui.render.look import THEMES, Look
 from penguin_tui.spec.source import Source
 from penguin_tui.tui.commands import SUSPEND_KEY, Hint, Shell, command, grouped
 from penguin_tui.tui.exports import Exports
-from penguin_tui.tui.kit.background import Background, Slot
+from penguin_tui.tui.kit.background import Background, LoadingSlot
 from penguin_tui.tui.kit.cursor import FAR
 from penguin_tui.tui.kit.dialogs import Choice, Picker, Prompt, Sheet
 from penguin_tui.tui.kit.overlay import Overlay
@@ -98,7 +98,7 @@ def open_file(overlay: Overlay, exports: Exports, background: Background, shell:
     def load(source: Source) -> None:
         overlay.tell(f"Opening {source.path}…")
         read = partial(load_workspace, source, {}, False, shell.warn_soon)
-        Slot(background, "loading").start(read, partial(offer_sheets, source))
+        LoadingSlot(background).start(read, partial(offer_sheets, source))
 
     def offer_sheets(source: Source, opened: Opened) -> None:
         layout = origin_of(opened.workspace.table).layout

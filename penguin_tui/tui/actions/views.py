@@ -133,8 +133,8 @@ def switch_scale(workspace: Workspace, panes: Panes, overlay: Overlay) -> None:
     page, was = panes.paged.page(workspace), workspace.arrangement.log_axes
     wanted = None if was is not None else not (page and any(map(is_on_log_scale, page.figures)))
     workspace.arrange(log_axes=wanted)
-    where = {None: "for long tails only", True: "wherever no value is negative", False: "nowhere"}
-    overlay.tell(f"Log scales {where[wanted]}.")
+    where = "wherever no value is negative" if wanted else "for long tails only"
+    overlay.tell("Plain scales everywhere." if wanted is False else f"Log scales {where}.")
 
 
 @command(_GROUP, "Dots or glyphs in plots", "*")

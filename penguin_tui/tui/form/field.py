@@ -22,6 +22,8 @@ class Field:
     spell: Callable[[Any], str] = spelled
     several: bool = False
     """Whether the value is any number of the choices."""
+    is_optional: bool = False
+    """Whether it is not worth a line while it has no value."""
 
     @property
     def text(self) -> str:
@@ -29,7 +31,7 @@ class Field:
 
     @property
     def is_idle(self) -> bool:
-        return self.text == "none"
+        return self.text == "none" or (self.is_optional and not self.value)
 
     def stepped(self, step: int) -> Request | None:
         values = [] if self.several else list(self.choices)

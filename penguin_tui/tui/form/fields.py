@@ -126,7 +126,7 @@ def fields_of(
     if request.missing == "fill" and not any(table.frame[name].hasnans for name in features.value):
         del last["missing"]
     if isinstance(request, SupervisedRequest):
-        logged = last.pop("log_target")
+        logged = replace(last.pop("log_target"), is_optional=True)
         middle[1:1] = [logged] if task_of(table, request) == "regression" else []
     return [_task_field(table, settings, action), *middle, *last.values()]
 

@@ -36,6 +36,7 @@ def goal_fields(request: SupervisedRequest, task: Task, classes: tuple[str, ...]
             lambda name: replace(request, positive=name),
             unexplained([None, *classes]),
             spell=lambda name: name or "the rarer",
+            is_optional=True,
         ),
         Field(
             "Threshold",

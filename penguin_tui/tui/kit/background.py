@@ -4,7 +4,10 @@ import threading
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
+from penguin_tui.data.loading import Loading
+
 Computed = TypeVar("Computed")
+_TICK_SECONDS = 0.25
 
 
 class Background:
@@ -21,10 +24,13 @@ class Background:
 
 class Slot:
     def __init__(self, background: Background, doing: str) -> None:
-        self._background = background
-        self.doing = doing
-        """The words for the status line."""
+        self._background, self._doing = background, doing
         self._next: tuple[Callable[[], Any], Callable[[Any], None]] | None = None
+
+    @property
+    def doing(self) -> str:
+        """The words for the status line."""
+        return self._doing
 
     @property
     def busy(self) -> bool:
@@ -59,6 +65,28 @@ class Slot:
             self.start(*newer)
         else:
             then(value)
+
+
+class LoadingSlot(Slot):
+    """It reads a table, and has the screen drawn again as that goes on."""
+
+    def __init__(self, background: Background) -> None:
+        super().__init__(background, "")
+        self._loading = Loading()
+
+    @property
+    def doing(self) -> str:
+        return self._loading.stage()
+
+    def start(self, compute: Callable[[], Computed], then: Callable[[Computed], None]) -> None:
+        super().start(self._loading.following()(compute), then)
+        self._tick()
+
+    def _tick(self) -> None:
+        if self.busy:
+            timer = threading.Timer(_TICK_SECONDS, self._background.call_soon, [self._tick])
+            timer.daemon = True
+            timer.start()
 
 
 class Latest(Slot, Generic[Computed]):

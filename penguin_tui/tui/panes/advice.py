@@ -18,8 +18,6 @@ def next_step(workspace: Workspace) -> tuple[str, str]:
         return "v", "describes the clusters"
     if not isinstance(report, TrainReport):
         return ("e", "exports it") if report else ("t", "trains a model")
-    if report.checks[bool(report.tie) :]:
-        return "8", "says what was checked"
     if workspace.leaderboard_for(report) is None:
         return "b", "finds the best model"
     if report.classes and report.classes.positive is not None and not report.classes.threshold:

@@ -185,7 +185,9 @@ class DataPane(Pane):
         style = look.heading if is_target else look.strong if is_feature else look.quiet
         if name == workspace.cursor_column:
             style += look.underline
-        text = align(clip_middle(name, width - len(arrow)) + arrow, width)
+        text = align(
+            (clip_middle if width > _SHORT else clip)(name, width - len(arrow)) + arrow, width
+        )
         label, indent = text.strip(" "), len(text) - len(text.lstrip(" "))
         return [
             span(" " * (indent + 1) + ("▸" if is_target else " "), look.heading),

@@ -2,7 +2,7 @@
 
 from penguin_tui import words
 from penguin_tui.data.roles import features_of
-from penguin_tui.render.lines import Line, block_width, clip, left, span, window, wrap
+from penguin_tui.render.lines import Line, block_width, clip, gap_if, left, span, window, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.results.compare import CompareReport
 from penguin_tui.spec.requests import SearchRequest, TrainRequest
@@ -68,8 +68,9 @@ class ModelPane(Pane):
             return [*lines, [], *wrap(current.help, width, look.quiet)]
         step = [[span("Next ", look.quiet), span(key, look.heading), span(f" {does}")]]
         step = step if block_width(step) <= width else [step[0][1:]]
-        room = max(height - len(lines) - 3, 1)
-        return [*lines, [], *step, [], *_features(workspace, width, room, look)]
+        gap = gap_if(height - len(lines) > 4)
+        room = max(height - len(lines) - 1 - 2 * len(gap), 1)
+        return [*lines, *gap, *step, *gap, *_features(workspace, width, room, look)]
 
     def _in_a_line(self, workspace: Workspace) -> str:
         request = workspace.request
@@ -84,7 +85,7 @@ class ModelPane(Pane):
         parts += [
             f"{label.lower()} {texts[label]}"
             for label in named
-            if texts.get(label, "no") not in ("no", "by cost")
+            if texts.get(label, "") not in ("", "by cost")
         ]
         parts += [texts["Validate"]] if "Validate" in texts else []
         return " · ".join([*parts, *([f"split {texts['Split']}"] if "Split" in texts else [])])
