@@ -47,6 +47,12 @@ def exact(value: float) -> str:
     return str(value if isinstance(value, int) else float(value)).removesuffix(".0")
 
 
+def class_in(column: str, value: str) -> str:
+    """A class in a sentence. A bare number, or a yes or no, needs its column to mean anything."""
+    is_bare = re.fullmatch(r"[-\d.]+|yes|no|true|false|[ynft]", value, re.IGNORECASE)
+    return f"{column} {value}" if is_bare else value
+
+
 def listing(items: Sequence[str], most: int = 5) -> str:
     """As in `a, b and c`, or `a, b and 7 more`."""
     shown = (

@@ -87,7 +87,7 @@ class Driver:
         return await self.press(*["down"] * labels.index(label), *inputs)
 
     async def open_view(self, name):
-        for _ in range(12):
+        for _ in range(20):
             if self.app.panes.paged.view(self.workspace) == name:
                 return self.screen
             await self.press("v")

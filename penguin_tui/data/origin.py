@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from penguin_tui import words
 from penguin_tui.data.cells import Cells, Hints
 from penguin_tui.results.figures import Ints
 
@@ -90,6 +91,15 @@ class Origin:
     """The file as it was when it was read."""
     index: pd.Index | None = None
     """The index of the DataFrame that the table was made from."""
+
+    def all_notes(self, names: Mapping[str, str] | None = None) -> tuple[str, ...]:
+        """With those on columns: every one, or those that `names` gives a name to go by."""
+        named: dict[str, list[str]] = {}
+        for name, reading in self.readings.items():
+            for note in reading.notes if names is None or name in names else ():
+                named.setdefault(note, []).append(names[name] if names else name)
+        shared = (note.replace("{}", words.listing(own), 1) for note, own in named.items())
+        return (*self.notes, *shared)
 
 
 def as_template(text: str) -> str:

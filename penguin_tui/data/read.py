@@ -87,7 +87,7 @@ def with_kind(table: Table, name: str, kind: KindChoice) -> Table:
         table.source, kinds=tuple((dict(table.source.kinds) | {name: kind}).items())
     )
     columns = {**table.columns, name: read.column}
-    return Table(table.name, frame, columns, _notes(origin), source, origin)
+    return Table(table.name, frame, columns, origin.all_notes(), source, origin)
 
 
 def with_own_index(table: Table, rows: pd.DataFrame) -> pd.DataFrame:
@@ -199,7 +199,7 @@ def _build(name: str, raw: RawTable, source: Source, like: Mapping[str, Column])
     readings = {title: read.reading for title, read in reads.items()}
     origin = Origin(raw.layout, readings, hints, notes, positions)
     columns = {title: read.column for title, read in reads.items()}
-    return Table(name, frame, columns, _notes(origin), source, origin)
+    return Table(name, frame, columns, origin.all_notes(), source, origin)
 
 
 def _named_like(raw: RawTable, like: Collection[str]) -> RawTable:
@@ -250,15 +250,4 @@ def _hints(raw: RawTable, source: Source) -> Hints:
 
 def notes_on(table: Table, names: Collection[str]) -> tuple[str, ...]:
     """The notes on the file as a whole, and on these columns."""
-    origin = origin_of(table)
-    readings = {name: one for name, one in origin.readings.items() if name in names}
-    return _notes(replace(origin, readings=readings))
-
-
-def _notes(origin: Origin) -> tuple[str, ...]:
-    names: dict[str, list[str]] = {}
-    for name, reading in origin.readings.items():
-        for note in reading.notes:
-            names.setdefault(note, []).append(name)
-    shared = (note.replace("{}", words.listing(own), 1) for note, own in names.items())
-    return (*origin.notes, *shared)
+    return origin_of(table).all_notes({table.file_names.get(name, name): name for name in names})

@@ -98,7 +98,9 @@ class Rename(Step):
             table.frame.rename(columns=names),
             {new: old for old, new in names.items()},
         )
-        return replace(table, frame=frame, columns=columns, file_names=file_names)
+        now = dict(zip(table.columns, columns, strict=True))
+        notes = table.origin.all_notes(now) if table.origin else table.notes
+        return replace(table, frame=frame, columns=columns, notes=notes, file_names=file_names)
 
     def needs(self, table: Table, wanted: Collection[str]) -> set[str]:
         back = {new: old for old, new in self.pairs}

@@ -22,6 +22,7 @@ from penguin_tui.results.figures import (
     Prose,
     Rows,
     Spark,
+    name_of,
 )
 from penguin_tui.results.summary import Profile
 
@@ -76,17 +77,17 @@ def statistics_grid(
 ) -> Grid:
     """One number's statistics in each group."""
     cells = [
-        (p.present, p.mean, ends and words.span(*ends), p.std, p.low, p.median, p.high)
+        (p.present, p.mean, p.std, ends and words.span(*ends), p.low, p.median, p.high)
         for p, ends in zip(profiles, map(mean_interval, profiles), strict=True)
     ]
-    header = ("n", "mean", "95%", "sd", "min", "median", "max")
+    header = ("n", "mean", "sd", "95% of mean", "min", "median", "max")
     return group_grid(by, groups, profiles[0].column.name, header, cells)
 
 
 def compared_groups(
     by: Sequence[str], groups: Sequence[Group], profiles: Sequence[Profile]
 ) -> tuple[Figure, ...]:
-    names = [", ".join(label.name for label in group.key) for group in groups]
+    names = [", ".join(map(words.class_in, by, map(name_of, group.key))) for group in groups]
     found = sorted(differences(profiles), key=lambda one: (one.p, -abs(one.difference)))
     rows = tuple(
         (
@@ -99,7 +100,7 @@ def compared_groups(
     )
     clear = frozenset(at for at, one in enumerate(found) if one.is_clear)
     lead = Prose((verdict(profiles[0].column.name, names, found),), "lead")
-    pairs = Grid("", ("pair", "difference", "95%", ""), rows, strong=clear)
+    pairs = Grid("", ("pair", "difference", "95%", ""), rows, strong=clear, folded=0)
     return (
         lead,
         replace(statistics_grid(by, groups, profiles), title=""),

@@ -47,6 +47,8 @@ def _flags(command: str, values: Mapping[str, Any]) -> Iterator[str]:
         if not option.metavar and value == option.constant:
             yield option.flag
         elif option.metavar and name not in switched:
+            if option.metavar == "COLS" and value and not any("," in one for one in value):
+                value = [",".join(value)]
             for item in (value or ()) if option.repeats else [value]:
                 text = "" if item is None and option.spell is str else option.spell(item)
                 yield from (

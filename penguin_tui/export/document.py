@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from penguin_tui import words
 from penguin_tui.data.steps import step_lines
@@ -110,7 +111,8 @@ def _passages(subset: Subset, report: Report) -> Iterator[Passage]:
         settings = [f"Features: {', '.join(request.features or ())}"]
         if isinstance(request, TrainRequest | SearchRequest):
             settings.append(f"Model: {request.model_label}")
-        settings += [f"{what.title()}: {text}" for _, what, text in step_lines(subset.steps)]
+        steps = groupby(step_lines(subset.steps), key=lambda line: line[1].title())
+        settings += [f"{what}: {'; '.join(text for *_, text in lines)}" for what, lines in steps]
         settings.append(f"To repeat it: {request_command(subset, request)}")
         yield from (Heading("Settings"), Bullets(settings))
     yield f"Made by penguin-tui {VERSION}."

@@ -80,6 +80,9 @@ class Dataset:
         """Whether one fit is surely worth a core of its own."""
         return len(self) * len(self.features) > _BIG_CELLS
 
+    def class_name(self, code: int) -> str:
+        return words.class_in(self.target, self.labels[code].name)
+
     def classes(self, codes: Ints, title: str = "") -> Classes:
         return Classes(title or self.target, self.labels, codes.astype(np.int32))
 

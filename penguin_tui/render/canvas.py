@@ -115,7 +115,7 @@ class Frame:
 
     def _heading(self, title: str) -> Line:
         """The y axis's title above its ticks, and the plot's own if there is room."""
-        y_title = clip(self.canvas.y.caption, self.width)
+        y_title = clip(self.canvas.y.title and self.canvas.y.caption, self.width)
         room = self.width - width_of(y_title)
         if not y_title:
             return [span(clip(title, room), self.look.strong)]

@@ -21,7 +21,7 @@ from penguin_tui.render.look import Look, Mark
 from penguin_tui.results.figures import Effect, Effects
 
 LOWEST = 5
-_NARROWEST, _TALLEST, _GAP = 23, 10, 3
+_NARROWEST, _ROOMY, _TALLEST, _GAP = 23, 7, 10, 3
 
 
 def draw_effects(
@@ -34,7 +34,7 @@ def draw_effects(
     count, scale = len(effects.panels), axis_over(effects.answers, pad=0)
     across = min(count, max((width + _GAP) // (_NARROWEST + _GAP + width // 20), 1))
     room = (height or count * LOWEST * 2) - len(below) - 1
-    down = min(-(-count // across), max(room // LOWEST, 1))
+    down = min(-(-count // across), max(room // (LOWEST if room < 3 * LOWEST else _ROOMY), 1))
     each, tall = (width + _GAP) // across - _GAP, min(room // down, _TALLEST if height else 8)
     shown = window(count, across * down, cursor or 0)
     place = f" · {shown.start + 1}–{shown.stop}/{count}" if len(shown) < count else ""
@@ -42,14 +42,19 @@ def draw_effects(
     for start in range(shown.start, shown.stop, across):
         blocks = []
         for at in range(start, min(start + across, shown.stop)):
-            one = effects.panels[at]
+            one, rows = effects.panels[at], tall - 1 - (tall >= _ROOMY)
+            is_cut = one.amounts is None and len(one.names) > rows
+            ends = f" {rows} of {len(one.names)}" if is_cut else ""
             title = span(
                 clip(f"{one.feature} {one.shape}".rstrip(), each),
                 look.cursor if at == cursor else look.strong,
             )
             draw = _dot_plot if one.amounts is None else _curve
             blocks.append(
-                [[title], *draw(effects, one, scale, marks, each, tall - 1 - (tall > 7), look)]
+                [
+                    [title, span(ends, look.quiet)],
+                    *draw(effects, one, scale, marks, each, rows, look),
+                ]
             )
         lines += (beside(blocks, [each] * len(blocks), _GAP) + [[]] * tall)[:tall]
     return lines + below

@@ -13,6 +13,10 @@ from rich.style import Style
 # Okabe and Ito's palette, which colour-blind people can tell apart; darker for a white page.
 _ON_DARK = ("#56b4e9", "#e69f00", "#1fb58b", "#cc79a7", "#d9cd3a", "#6f8fff", "#e8703a")
 _ON_LIGHT = ("#0072b2", "#c47a00", "#008561", "#b0508a", "#7d7400", "#4a4ad0", "#c24e00")
+# Of 256 colours, the nearest to two faint tints is often the same one. Dark, and then light.
+_REGIONS_256 = (17, 58, 22, 53, 236, 23, 52), (153, 223, 157, 225, 229, 189, 217)
+_WRONG_256 = (236, 52, 88, 124), (255, 224, 217, 210)
+WRONG_SHARES = (0.1, 0.25, 0.5, 0.75)
 _BASIC = ("cyan", "yellow", "green", "magenta", "bright_blue", "red", "default")
 RAMP = ("#5a5fd6", "#3f93c9", "#26ad9a", "#83b93a", "#e0a815")
 _BASIC_RAMP = ("bright_blue", "cyan", "green", "yellow", "red")
@@ -64,10 +68,12 @@ class Look:
             return style
         return _style(self._blend(style.color.get_truecolor().hex, strength))
 
-    def wash(self, style: Style, strength: float) -> Style:
-        """A background in a style's colour."""
-        assert style.color is not None
-        return _style(None, self._blend(style.color.get_truecolor().hex, strength))
+    def blush(self, level: int) -> Style:
+        """The background for a share of mistakes, by its place in `WRONG_SHARES`."""
+        if self.colours == 256:
+            return _style(None, f"color({_WRONG_256[self.theme == 'light'][level]})")
+        assert self.warning.color is not None
+        return _style(None, self._blend(self.warning.color.name, 0.6 * WRONG_SHARES[level]))
 
     def _ink(self, on_dark: str, on_light: str, basic: str) -> str | None:
         if self.has_tints:
@@ -135,8 +141,12 @@ class Look:
         """What fills a class's region, faint enough for points to stand out."""
         colour = self.colour(slot)
         glyph = TEXTURES[slot % len(TEXTURES)]
-        if self.has_tints:
-            return " ", self.wash(_style(colour), 0.2)
+        if self.colours == 256:
+            return " ", _style(
+                None, f"color({_REGIONS_256[self.theme == 'light'][slot % len(_BASIC)]})"
+            )
+        if colour and self.has_tints:
+            return " ", _style(None, self._blend(colour, 0.2))
         return glyph, _style(colour) + Style(dim=True)
 
     def ramp(self, level: int) -> tuple[str, Style]:
@@ -165,7 +175,7 @@ def _style(colour: str | None, background: str | None = None) -> Style:
 
 def look_for(console: Console, theme: str | None, ascii: bool) -> Look:
     """What this terminal and locale can show, unless the user has said."""
-    system = None if console.no_color else console.color_system
+    system = None if console.no_color or os.environ.get("NO_COLOR") else console.color_system
     colours = {None: 0, "truecolor": 1 << 24, "256": 256}.get(system, 16)
     return Look(theme or "terminal", colours, ascii or not _speaks_utf8())
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from penguin_tui.render import effects
-from penguin_tui.render.figure import draw_figure, links_of
+from penguin_tui.render.figure import draw_figure, links_across, links_of
 from penguin_tui.render.lines import Line, beside, block_width, clip, fit, gap_if, span, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.results.figures import (
@@ -58,16 +58,18 @@ class Painter:
             in_full = doubts  # each keeps one line in sight
             doubts = [[span(clip(f"! {check}", width), look.warning)] for check in page.checks]
         above += doubts
-        remarks: list[Figure] = []
-        while len(figures) > 1 and isinstance(figures[-1], Prose):
-            remarks.insert(0, figures.pop())
+        remarks: list[Prose] = []
+        while len(figures) > 1 and isinstance(last := figures[-1], Prose):
+            remarks.insert(0, last)
+            figures.pop()
         remarks += [Prose(page.notes, "notes")] if page.notes else []
         has_plot = any(isinstance(one, Plot) and not _is_filler(one) for one in figures)
+        listed = len(links_of(page.linked)) // links_across(page.linked)
         for spacious in (True, False)[bool(height and height <= _LOW_PAGE and has_plot) :]:
             top = above + gap_if(spacious and above)
             room = height and max(height - len(top), _LOWEST_PLOT)
             lines = top + self._body(page, figures, remarks, width, room, spacious)
-            is_paged = height and len(links_of(page.linked)) > height // 2 and height <= _LOW_PAGE
+            is_paged = height and height <= _LOW_PAGE and listed > height // 2
             if not height or (len(lines) <= height and not is_paged):
                 break
         return [fit(line, width) for line in lines + in_full]
@@ -76,7 +78,7 @@ class Painter:
         self,
         page: Page,
         figures: list[Figure],
-        remarks: list[Figure],
+        remarks: list[Prose],
         width: int,
         room: int | None,
         spacious: bool,
@@ -102,20 +104,31 @@ class Painter:
         rest = width - (side or 0) - _GUTTER
         if side and (len(plots) == 1 or (room or 0) >= len(plots) * _ROOMY_PLOT):
             column = self._texts(page, texts, side, room, True)
-            under = self._texts(page, remarks, side, None, False)
-            spare = (room or 0) - len(column) - len(under)
-            if spare >= 0 or (room and room - len(foot) < max(len(column), _LOWEST_PLOT)):
-                column, foot = column + gap_if(spare > 0) + under, []
-            drawn = self._plots(page, plots, rest, room and room - len(foot))
+            if room:
+                under, foot = self._shared_out(page, remarks, side, width, room - len(column), True)
+                column += gap_if(len(column) + len(under) + len(foot) < room) + under
+            drawn = self._plots(page, plots, rest, room and max(room - len(foot), len(column)))
             return beside([column, drawn], [side, rest], _GUTTER) + foot
         share = room and max(room - _LOWEST_PLOT, room // 2)
         top = self._texts(page, texts, side or width, share, spacious)
-        under = self._texts(page, remarks, rest, None, False) if side else []
-        if side and len(under) <= len(top) + len(foot):
-            top, foot = beside([top, under], [side, rest], _GUTTER), []
+        if side:
+            under, foot = self._shared_out(page, remarks, rest, width, len(top), False)
+            top = beside([top, under], [side, rest], _GUTTER)
         top += gap_if(spacious and top)
         left = room and max(room - len(top) - len(foot), min(room - len(top), _LOWEST_PLOT))
         return top + self._plots(page, plots, width, left) + foot
+
+    def _shared_out(
+        self, page: Page, remarks: list[Prose], narrow: int, width: int, room: int, shrinks: bool
+    ) -> tuple[list[Line], list[Line]]:
+        """The remarks that fit in a column, and the others, which may take from its room."""
+        each = [Prose((text,), one.tone) for one in remarks for text in one.sentences]
+        for kept in range(len(each), -1, -1):
+            column = self._texts(page, each[:kept], narrow, None, False)
+            foot = self._texts(page, each[kept:], width, None, False)
+            if len(column) + shrinks * len(foot) <= room:
+                break
+        return column, foot
 
     def _side_width(self, page: Page, tables: Sequence[Figure], width: int) -> int | None:
         """The width of tables that stand beside a plot, or None if they must go above it."""

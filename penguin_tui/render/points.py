@@ -8,7 +8,7 @@ from rich.style import Style
 from penguin_tui import words
 from penguin_tui.render.axis import Axis
 from penguin_tui.render.canvas import Canvas, Key
-from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, Look, Mark
+from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, WRONG_SHARES, Look, Mark
 from penguin_tui.results.figures import MANY_POINTS, Classes, Floats, Ints, Mask, Ramp
 
 _OWNS_CELL = 0.95
@@ -16,8 +16,8 @@ _OWNS_CELL = 0.95
 _FEW_POINTS, _FEW_MISTAKES, _FEW_NUMBERS, _LOW_PLOT = 40, 25, 120, 8
 _DOTS = np.array([[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]])
 """A braille cell's bits, by column and then by row from the bottom."""
+_RARE = 0.005
 _FADES, _FULL_CELL = (0.6, 0.8, 1.0), 16
-_WRONG_SHARES = (0.1, 0.25, 0.5, 0.75)
 
 
 class Points:
@@ -41,7 +41,7 @@ class Points:
             np.flatnonzero(self.counts).tolist(), ("●", self.look.accent)
         )
         if isinstance(self.colour, Classes):
-            marks |= self._class_marks(self.colour)
+            marks |= self._class_marks(self.colour, dots)
         elif isinstance(self.colour, Ramp):
             marks |= self._ramp_marks(self.colour)
         for cell, mark in (self._dotted(marks) if dots else marks).items():
@@ -55,7 +55,7 @@ class Points:
             for cell in np.flatnonzero(shares > (0 if are_few(wrong) else 0.5)).tolist():
                 self._put(cell, marks[0])
             return
-        levels = np.searchsorted(_WRONG_SHARES, shares, side="right") - 1
+        levels = np.searchsorted(WRONG_SHARES, shares, side="right") - 1
         for cell in np.flatnonzero(levels >= 0).tolist():
             glyph, style = self.canvas.cells[cell // self.canvas.width][cell % self.canvas.width]
             self._put(cell, (glyph, (style or Style()) + marks[levels[cell]][1]))
@@ -68,15 +68,16 @@ class Points:
         places = self.cells * 8 + (self._across & 1) * 4 + (self._up & 3)
         lit = np.bincount(places, minlength=8 * len(self.counts)).reshape(-1, 8) > 0
         glyphs, most = 0x2800 + lit @ _DOTS.ravel(), self.counts.max(initial=0)
-        density = np.log1p(self.counts) / np.log1p(most + 1) if most > _FULL_CELL else 0.99
-        levels = np.broadcast_to(density * len(_FADES), self.counts.shape).astype(int)
-        faded = cache(self.look.faded)
+        levels, faded = np.full(len(self.counts), -1), cache(self.look.faded)
+        under = self.canvas.cells[0][0][1]
+        if most > _FULL_CELL and not (under and under.bgcolor):  # on a tint they would be lost
+            levels = (np.log1p(self.counts) / np.log1p(most + 1) * len(_FADES)).astype(int)
         return {
             cell: (chr(glyphs[cell]), faded(style, _FADES[levels[cell]]))
             for cell, (_, style) in marks.items()
         }
 
-    def _class_marks(self, classes: Classes) -> dict[int, Mark]:
+    def _class_marks(self, classes: Classes, dots: bool) -> dict[int, Mark]:
         marks = [self.look.mark(label.slot) for label in classes.labels]
         counts = tally(self.cells, classes.codes[self.kept], len(self.counts), len(marks))
         found = dict.fromkeys(np.flatnonzero(self.counts).tolist(), self.look.mark(-1))
@@ -84,7 +85,7 @@ class Points:
             return dict(found)
         weights = counts[occupied] / np.maximum(counts.sum(axis=0), 1)
         alone = weights.max(axis=1) >= _OWNS_CELL * weights.sum(axis=1)
-        leaders = weights.argmax(axis=1).tolist()
+        leaders = (_drawn_by_lot(counts[occupied]) if dots else weights.argmax(axis=1)).tolist()
         return found | {
             cell: marks[leader] if is_alone else (MIXED, marks[leader][1])
             for cell, leader, is_alone in zip(occupied.tolist(), leaders, alone, strict=True)
@@ -104,6 +105,14 @@ class Points:
         }
 
 
+def _drawn_by_lot(counts: Ints) -> Ints:
+    """A class for each cell, so that an area's colours are in its rows' shares. A rare one wins."""
+    is_rare = counts.sum(axis=0) < _RARE * counts.sum()
+    counts = np.where(counts[:, is_rare].any(axis=1, keepdims=True), counts * is_rare, counts)
+    lots = np.random.default_rng(0).random(len(counts)) * counts.sum(axis=1)
+    return (counts.cumsum(axis=1) <= lots[:, None]).sum(axis=1)
+
+
 def spread_out(values: Floats, axis: Axis, seed: int) -> Floats:
     """Many rows on a few whole numbers would hide each other, so each moves a little."""
     if len(values) <= MANY_POINTS or not axis.whole or axis.high - axis.low > _FEW_NUMBERS:
@@ -118,7 +127,7 @@ def are_few(wrong: Mask) -> bool:
 def mistake_keys(wrong: Mask, may_shade: bool, look: Look) -> list[Key]:
     """Each mistake among a few points is marked. Among many, the share of a cell that is wrong."""
     if not are_few(wrong) and may_shade and look.has_tints:
-        shades = [((" ", look.wash(look.warning, 0.6 * at)), f"{at:.0%}+") for at in _WRONG_SHARES]
+        shades = [((" ", look.blush(at)), f"{low:.0%}+") for at, low in enumerate(WRONG_SHARES)]
         return [(("", None), "wrong"), *shades]
     return [((WRONG, look.warning + look.strong), "wrong" if are_few(wrong) else "mostly wrong")]
 

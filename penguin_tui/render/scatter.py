@@ -18,6 +18,7 @@ from penguin_tui.render.lines import (
     right,
     shorten,
     span,
+    width_of,
     window,
 )
 from penguin_tui.render.look import LEVELS, MIXED, WIDTHS, WRONG, Look, Mark, eighths
@@ -61,11 +62,16 @@ def draw_facets(facets: Facets, width: int, height: int, look: Look) -> list[Lin
         _panel(one, x, replace(y, title=""), panel_width, panel_height, look, dots)[:-1]
         for one in panels
     ]
-    lines = [[span(clip(y.title, width), look.quiet), span("  " + facets.title, look.strong)]]
+    lines = [
+        [
+            span(clip(y.caption, width), look.quiet),
+            span(clip("  " + facets.title, width - width_of(y.caption)), look.strong),
+        ]
+    ]
     for start in range(0, len(drawn), across):
         row = drawn[start : start + across]
         lines += beside(row, [panel_width] * len(row), gap=1)
-    return [*lines, [span(centred(x.title, width), look.quiet)], *below]
+    return [*lines, [span(centred(x.caption, width), look.quiet)], *below]
 
 
 def scatter_axes(scatters: Sequence[Scatter]) -> tuple[Axis, Axis]:
@@ -87,7 +93,7 @@ def _axis(scatters: Sequence[Scatter], side: str) -> Axis:
     name = getattr(first, side)
     if first.regions:
         low, high = getattr(first.regions, f"{side}_range")
-        return Axis(low, high, name, name in first.dates)
+        return Axis(low, high, name, name in first.dates, log=first.regions.logs[side == "y"])
     names = (first.x, first.y) if first.guide == "diagonal" else (name,)
     values = np.concatenate([scatter.columns[each] for scatter in scatters for each in names])
     return axis_over(values, name, dates=name in first.dates, log=first.log)

@@ -82,7 +82,7 @@ class ClusterReport(Report):
         if math.isnan(self.silhouette):
             return Score("silhouette", None, f"k = {self.k}")
         text = f"k = {self.k}, silhouette {self.silhouette:.2f}"
-        return Score("silhouette", self.silhouette, text)
+        return Score("silhouette", self.silhouette, text, short=f"silh. {self.silhouette:z.2f}")
 
     def group_cells(self) -> dict[str, Cell]:
         return {

@@ -145,6 +145,12 @@ class Regions:
     x_range: tuple[float, float]
     y_range: tuple[float, float]
     slots: Ints
+    logs: tuple[bool, bool] = False, False
+    """For each axis, whether the grid is even on a log scale."""
+
+    def edges(self, side: int) -> Floats:
+        spaced = np.geomspace if self.logs[side] else np.linspace
+        return spaced(*(self.x_range, self.y_range)[side], self.slots.shape[1 - side] + 1)
 
 
 @dataclass(frozen=True, eq=False)

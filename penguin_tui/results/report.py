@@ -62,6 +62,8 @@ class Score:
     """A digest of the target and the rows that were scored."""
     test_file: str = ""
     """A digest of the test file, if there was one."""
+    short: str = ""
+    """The text where the model is named beside it, if that differs."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -162,10 +162,10 @@ def test_curves_of_two_classes(name):
 def test_weights_in_standard_and_own_units():
     x_train, _, y_train, _ = holdout(FRAME.amount, classes=False)
     model = plain("linear", "regression").fit(x_train, y_train)
-    report = run_on(FRAME, target="amount", features=FEATURES, model="linear")
+    report = run_on(FRAME, target="amount", features=FEATURES, model="linear", views=("weights",))
     rows = {row[0]: row for row in figure(report, "Weights", Grid).rows}
     assert rows["b"][1] == approx(model[-1].coef_[1])
-    assert rows["b"][3] == approx(model[-1].coef_[1] / x_train.b.std(ddof=0))
+    assert rows["b"][-1] == approx(model[-1].coef_[1] / x_train.b.std(ddof=0))
     assert rows["colour = red"][1] == approx(model[-1].coef_[4])
 
 

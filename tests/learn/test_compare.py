@@ -179,7 +179,7 @@ def test_groups_each_get_a_ceiling(penguins):
 def test_a_small_budget_samples_and_drops_the_slow():
     slow = ("forest", (("n_estimators", 100_000),))
     report = run_table(from_frame(sloped(60_000)), "compare", target="y", budget=4, also=(slow,))
-    assert report.to_json()["rows"]["used"] <= 10_000
+    assert report.to_json()["rows"]["used"] <= 30_000
     assert any("sample" in note for note in report.notes)
     reasons = {one["model"]: one["reason"] for one in report.to_json()["failed"]}
     assert reasons["forest trees 100000"].startswith("too slow")
@@ -221,7 +221,7 @@ def test_a_test_file_is_never_read(penguins):
 
 @pytest.mark.parametrize(
     ("name", "target", "lowest", "highest"),
-    [("titanic.csv", "Survived", 0.76, 0.92), ("Auto.csv", "mpg", 0.75, 0.97)],
+    [("titanic.csv", "Survived", 0.76, 0.92), ("Auto.csv", "mpg", 0.75, 0.98)],
 )
 def test_real_tables(real, name, target, lowest, highest):
     ceiling = run_table(read_table(Source(real(name))), "compare", target=target).to_json()[

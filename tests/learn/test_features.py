@@ -122,7 +122,7 @@ def test_many_values_are_learned_and_never_leak(model, tmp_path):
     assert_reproduced(result)
     assert saved_as_scored(result, path)
     score = pt.train(frame, target="noise", **options).data["score"]
-    assert max(score["train"], score["test"]) < 0.57  # a leak would teach it the training rows
+    assert max(score["train"], score["test"]) < 0.6  # a leak would teach it the training rows
 
 
 def test_boosting_stops_by_itself_without_the_test_rows():

@@ -17,7 +17,7 @@ import penguin_tui as pt
 from penguin_tui.data.requests import starting_settings
 from penguin_tui.data.subset import Subset
 from penguin_tui.errors import PenguinError, ReadError
-from penguin_tui.learn.saved import model_file, predictor
+from penguin_tui.learn.saved import making, model_file, predictor
 from penguin_tui.learn.saved.predict import predict_rows
 from penguin_tui.learn.saved.trust import trusted_types
 from penguin_tui.learn.saved.what_if import what_if
@@ -286,7 +286,7 @@ def typed(*values):
 def test_what_if_agrees_with_predict_and_fits_once(saved, monkeypatch):
     table, fits = pt.load(), []
     request = replace(starting_settings(table).train, model="logistic", params=())
-    fit = predictor.predictor_for
+    fit = making.predictor_for
     monkeypatch.setattr(
         "penguin_tui.learn.saved.what_if.predictor_for",
         lambda *given: fits.append(1) or fit(*given),
@@ -294,7 +294,7 @@ def test_what_if_agrees_with_predict_and_fits_once(saved, monkeypatch):
     assert what_if(Subset.of(table), request, typed("39", "18", "", ""))[0].sentences == (
         "species: Adelie",
     )
-    answer, grid = what_if(Subset.of(table), request, typed("47", "15", "", "5000"))
+    answer, grid, _ = what_if(Subset.of(table), request, typed("47", "15", "", "5000"))
     row = pd.DataFrame([typed(47, 15, np.nan, 5000)])
     expected = pt.predict(saved(pt.train(table, model="logistic")), row).iloc[0]
     assert answer.sentences == (f"species: {expected['prediction']}",)
@@ -305,20 +305,20 @@ def test_what_if_agrees_with_predict_and_fits_once(saved, monkeypatch):
 
 def test_what_if_doubts_values_unlike_the_training_rows(penguins):
     request = TrainRequest(target="body_mass_g", features=("year", "island"), model="linear")
-    answer, doubts = what_if(Subset.of(penguins), request, {"year": "2020", "island": "Mars"})
+    answer, _, doubts = what_if(Subset.of(penguins), request, {"year": "2020", "island": "Mars"})
     assert answer.sentences[0].startswith("body_mass_g: ")
     assert doubts.sentences == (
         "year is outside the training range, 2007 to 2009.",
         "No training row has island 'Mars'.",
     )
-    assert len(what_if(Subset.of(penguins), request, {"year": "2009", "island": "dream"})) == 1
+    assert len(what_if(Subset.of(penguins), request, {"year": "2009", "island": "dream"})) == 2
     with pytest.raises(PenguinError, match="'20x' is not a number"):
         what_if(Subset.of(penguins), request, {"year": "20x", "island": ""})
 
 
 def test_what_if_shows_only_the_likeliest_classes(penguins):
     request = TrainRequest(target="flipper_length_mm", task="classification", model="lda")
-    answer, grid = what_if(Subset.of(penguins), request, {})
+    answer, grid, _ = what_if(Subset.of(penguins), request, {})
     assert len(grid.rows) == 6
     likeliest = max(grid.rows, key=lambda row: row[1])[0]
     assert answer.sentences == (f"flipper_length_mm: {likeliest.name}",)

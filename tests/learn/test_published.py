@@ -24,7 +24,7 @@ def test_tree_against_baseline(penguins, depth, right, train):
 
 
 def test_tree_of_depth_two(penguins):
-    report = run_penguins(penguins)
+    report = run_penguins(penguins, views=("rules",))
     assert "95.1% (89 to 98)" in report.headline
     assert report.to_json()["confusion"] == [[44, 1, 0], [3, 18, 0], [0, 1, 36]]
     rows = report.to_json()["rows"]

@@ -12,11 +12,11 @@ from penguin_tui.data.read import from_frame
 from penguin_tui.results.figures import Curves, Facets, Grid, Histogram, Matrix, Prose, Scatter
 from tests.learn.tables import figure, mixed, noise, run_on, run_penguins, run_table
 
-COSTLY = ["Regions", "Importance", "Splits", "Tuning", "Growth"]
+QUICK = ["Overview", "Checks"]
 
 
 def test_a_matrix_cell_opens_its_rows(penguins):
-    report = run_penguins(penguins)
+    report = run_penguins(penguins, views=("mistakes",))
     rows = figure(report, "Overview", Matrix).links[3].select()
     assert list(penguins.frame.species[rows]) == ["Chinstrap"] * 3
     at, prediction = np.isin(report.outcomes.positions, rows), report.outcomes.columns["prediction"]
@@ -28,7 +28,7 @@ def test_a_matrix_cell_opens_its_rows(penguins):
 
 
 def test_a_tree_node_opens_the_rows_that_its_questions_describe(penguins):
-    grid, frame = figure(run_penguins(penguins), "Rules", Grid), penguins.frame
+    grid, frame = figure(run_penguins(penguins, views=("rules",)), "Rules", Grid), penguins.frame
     described = frame.index[(frame.flipper_length_mm <= 207) & (frame.bill_length_mm > 43.35)]
     assert list(grid.links[2].select()) == list(described)
     assert [len(link.select()) for link in grid.links] == [row[2] + row[4] for row in grid.rows]
@@ -38,20 +38,22 @@ def test_rules_speak_of_categories_and_dates():
     days = pd.date_range("2021-03-01", periods=60, freq="2D")
     frame = pd.DataFrame({"day": days, "shop": ["north", "south"] * 30})
     frame["y"] = np.where((frame.day > "2021-05-01") & (frame.shop == "north"), "busy", "calm")
-    grid = figure(run_on(frame, target="y", features=("day", "shop")), "Rules", Grid)
+    grid = figure(
+        run_on(frame, target="y", features=("day", "shop"), views=("rules",)), "Rules", Grid
+    )
     text = " ".join(row[0] for row in grid.rows)
     assert "shop is " in text
     assert "day > 2021-0" in text
 
 
 def test_a_deep_tree_is_cut_short():
-    report = run_on(noise(3000, 3, 0), target="y")
+    report = run_on(noise(3000, 3, 0), target="y", views=("rules",))
     assert len(figure(report, "Rules", Grid).rows) <= 64
     assert "levels" in figure(report, "Rules", Prose).sentences[0]
 
 
 def test_costly_views_wait_and_do_not_refit(penguins):
-    assert [view.name for view in run_penguins(penguins).views if view.figures is None] == COSTLY
+    assert [view.name for view in run_penguins(penguins).views if view.figures] == QUICK
     steps = []
     report = run_penguins(penguins, steps.append, views=("IMPORTANCE",))
     assert {step.what for step in steps} == {"Shuffling"}
@@ -96,9 +98,10 @@ def test_clusters_open_their_rows_and_stepping_k_keeps_the_elbow(penguins):
     report = run_penguins(penguins, steps.append, action="cluster", k=4)
     assert "Elbow" not in {step.what for step in steps}
     grid = figure(report, "Clusters", Grid)
-    for row, link in zip(grid.rows, grid.links, strict=True):
+    centres = next(row for row in figure(report, "Centres", Grid).rows if row[0] == "body_mass_g")
+    for row, link, centre in zip(grid.rows, grid.links, centres[1:], strict=True):
         masses = penguins.frame.body_mass_g[link.select()]
-        assert (row[1], row[-1]) == pytest.approx((len(masses), masses.mean()))
+        assert (row[1], centre) == pytest.approx((len(masses), masses.mean()))
 
 
 @pytest.mark.parametrize("blobs", [2, 4, 7])

@@ -17,7 +17,7 @@ FINITE = st.floats(allow_nan=False, allow_infinity=False)
 
 
 def drawn(figure, width=60, height=20):
-    return plain(Painter(Look()).page(Page((), (figure,)), width, height))
+    return plain(Painter(Look(colours=0)).page(Page((), (figure,)), width, height))
 
 
 def scatter(xs, ys, codes):

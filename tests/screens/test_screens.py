@@ -10,6 +10,7 @@ from penguin_tui.explore.views import PLOTS, SUMMARIES
 from penguin_tui.render.look import Look
 from penguin_tui.tui.panes import history_page
 from tests.driving import workbench
+from tests.screens import tables
 from tests.screens.snapshot import snapshot
 
 HERE = Path(__file__).parent
@@ -52,27 +53,53 @@ SCREENS = {
             "Splits",
             "Tuning",
             "Growth",
+            "Effects",
+            "Slices",
+            "Checks",
         )
     },
-    **{f"two-classes-{name}": (TWO_CLASSES, name) for name in ("Curves", "Weights")},
+    **{
+        f"two-classes-{name}": (TWO_CLASSES, name)
+        for name in ("Overview", "Threshold", "Curves", "Weights", "Calibration")
+    },
     **{f"regression-{name}": (REGRESSION, name) for name in ("Overview", "Residuals")},
     **{
-        f"cluster-{name}": (["c"], name) for name in ("Overview", "Clusters", "Elbow", "Components")
+        f"cluster-{name}": (["c"], name)
+        for name in ("Overview", "Clusters", "Centres", "Elbow", "Components")
     },
     **{f"compare-{name}": (["b"], name) for name in ("Leaderboard", "Records", "Ceiling")},
 }
 
 
-WHOLE = {"start", "sorted-filtered", "no-rows", "opened-rows", "tour", "train-Overview"}
+TABLES = {"wide": tables.wide, "long": tables.long_named, "dense": tables.dense}
+"""A screen whose name starts with one of these is of that table."""
+SCREENS |= {
+    **{f"{table}-start": ([], None) for table in TABLES},
+    **{f"{table}-train": (["t"], None) for table in TABLES},
+    **{f"long-{name}": (["t"], name) for name in ("Effects", "Mistakes", "Regions")},
+    "long-what-if": (["tw"], None),
+    "wide-slices": (["tB", "Zoning", "enter"], None),
+    "wide-what-if": (["tw"], None),
+    "wide-centres": (["c"], "Centres"),
+    "dense-histogram": (["P"], None),
+    "dense-pairs": (["p"], "Pairs"),
+    "dense-regions": (["t"], "Regions"),
+    "dense-cost": (["t%", "4:1", "enter"], None),
+}
+WHOLE = {*(f"{table}-{name}" for table in TABLES for name in ("start", "train"))}
+WHOLE |= {"start", "sorted-filtered", "no-rows", "opened-rows", "tour", "train-Overview"}
 """These show the whole screen. The others show the pane or dialog in use, less its tabs."""
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)], ids=lambda size: "x".join(map(str, size)))
 @pytest.mark.parametrize("name", SCREENS)
-async def test_screen(name, size, request, monkeypatch):
+async def test_screen(name, size, request, monkeypatch, tmp_path):
     monkeypatch.setattr(history_page, "_clock", lambda moment: "12:00")
     keys, view = SCREENS[name]
-    async with workbench(size=size) as app:
+    table, data = name.split("-")[0], None
+    if table in TABLES:
+        TABLES[table]().to_csv(data := tmp_path / f"{table}.csv", index=False)
+    async with workbench(data, size=size) as app:
         app.app.look = Look("terminal")
         await app.press(*keys)
         if view:

@@ -15,7 +15,7 @@ def regions(*arguments, **environment):
         session.wait_for("344 rows")
         session.send("t")
         session.wait_for("98 of 103")
-        session.send("vvvv")
+        session.send("6666")
         session.wait_for("Held at")
         session.drain()
         colours = {}
@@ -55,7 +55,7 @@ def test_no_color_keeps_classes_and_regions_apart():
 def test_ascii_sends_nothing_else(arguments, environment):
     text, _, received = regions(*arguments, **environment)
     assert received.isascii()
-    assert all(key in text for key in ("o. Adelie", "^- Chinstrap", "#' Gentoo"))
+    assert all(key in text for key in ("o Adelie", "^ Chinstrap", "# Gentoo"))
 
 
 def test_nothing_is_sent_while_idle_and_little_for_a_key():
@@ -74,7 +74,7 @@ def test_nothing_is_sent_while_idle_and_little_for_a_key():
         assert 0 < cost(RIGHT) <= 2000
         assert 0 < cost(PAGE_DOWN) <= 12_000
         assert cost(DOWN * 200) < 40_000, "a held key must not draw every step"
-        assert "row 213/344" in session.text
+        assert "row 216/344" in session.text
         cost("f")
         assert cost("", quiet=1.2) == 0
 

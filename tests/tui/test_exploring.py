@@ -116,7 +116,7 @@ async def test_grouped_flipper_lengths(real):
         (["#2", "down"], 124),
         (["m2", "down"], 68),
         (["2vvv", "right"], 56),
-        ([":flip", "enter", "P", *["right"] * 9], 36),
+        ([":flip", "enter", "Pg", "home", *["right"] * 9], 36),
     ],
     ids=["frequency", "group", "cross-table", "histogram"],
 )

@@ -20,7 +20,7 @@ STYLE = """
 .penguin-tui .n { text-align: right; font-variant-numeric: tabular-nums }
 .penguin-tui .lead, .penguin-tui .strong { font-weight: 600 }
 .penguin-tui .quiet, .penguin-tui .notes, .penguin-tui .keys { color: #676e78; font-size: .9rem }
-.penguin-tui .keys { margin: 0 } .penguin-tui .keys span { margin-right: 1em }
+.penguin-tui .keys { margin: 0 } .penguin-tui .keys > span { margin-right: 1em }
 .penguin-tui .warning { color: #c0271d }
 """
 

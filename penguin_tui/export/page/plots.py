@@ -77,7 +77,7 @@ def plot_html(plot: Plot) -> str:
 def _figure(title: str, content: str, keys: Keys = ()) -> str:
     caption = title and f"<figcaption>{escaped(title)}</figcaption>"
     legend = " ".join(
-        f'<span><b style="color:{colour}">{glyph}</b> {escaped(name)}</span>'
+        f'<span><span style="color:{colour}">{glyph}</span> {escaped(name)}</span>'
         for glyph, colour, name in keys
     )
     return f"<figure>{caption}{content}{legend and f'<p class=keys>{legend}</p>'}</figure>"
@@ -125,8 +125,7 @@ def _scatter(scatter: Scatter, x: Axis, y: Axis, *size: int) -> str:
     picture, xs, ys = Picture(x, y, *size), scatter.columns[scatter.x], scatter.columns[scatter.y]
     xs, ys = spread_out(xs, x, 0), spread_out(ys, y, 1)
     if regions := scatter.regions:
-        across = np.linspace(*regions.x_range, regions.slots.shape[1] + 1)
-        up = np.linspace(*regions.y_range, regions.slots.shape[0] + 1)
+        across, up = regions.edges(0), regions.edges(1)
         for row, slots in enumerate(regions.slots.tolist()):
             start = 0
             for slot, run in groupby(slots):

@@ -32,10 +32,11 @@ def grid_html(grid: Grid) -> str:
         f"<tr{' class=strong' if at in grid.strong else ''}>{line}</tr>"
         for at, line in enumerate(lines)
     ]
-    title = grid.title
     if len(rows) < len(grid.rows):
-        title = f"{title} (the first {len(rows)} of {len(grid.rows):,})".lstrip()
-    return _table(title, [f"<tr>{head}</tr>" if any(grid.header) else "", *lines])
+        lines.append(
+            f'<tr><td class="quiet" colspan="9">and {len(grid.rows) - len(rows):,} more</td></tr>'
+        )
+    return _table(grid.title, [f"<tr>{head}</tr>" if any(grid.header) else "", *lines])
 
 
 def _table(title: str, lines: list[str]) -> str:
@@ -46,7 +47,7 @@ def _table(title: str, lines: list[str]) -> str:
 def _cell(cell: Cell, is_signed: bool = False) -> str:
     match cell:
         case Label():
-            return f'<b style="color:{colour_of(cell.slot)}">●</b> {escaped(cell.name)}'
+            return f'<span style="color:{colour_of(cell.slot)}">●</span> {escaped(cell.name)}'
         case str():
             return escaped(cell)
         case Bar() if math.isfinite(cell.share):

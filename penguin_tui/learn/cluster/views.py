@@ -14,6 +14,7 @@ from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.figures import class_scatter, count_matrix, or_none, sampled_title, view
 from penguin_tui.results.cluster import best_silhouette
 from penguin_tui.results.figures import (
+    COMPACT,
     Cell,
     Curves,
     Grid,
@@ -125,12 +126,15 @@ def _centres(found: Clusters) -> Grid:
             return float(values[0])
         return encoder.inputs[block[values.argmax()]].level
 
-    apart = found.centres.var(axis=0) / np.maximum(found.x[found.elbow.sample].var(axis=0), 1e-300)
+    is_level = [one.level is not None for one in encoder.inputs]  # a rare one must not lead
+    spreads = np.where(is_level, 0.25, found.x[found.elbow.sample].var(axis=0))
+    apart = found.centres.var(axis=0) / np.maximum(spreads, 1e-300)
     order = np.argsort([-apart[block].max() for block in encoder.inputs_by_feature], kind="stable")
     rows = tuple(
         (features[at].name, *(centre(at, cluster) for cluster in range(found.k))) for at in order
     )
-    return Grid("Centres", ("feature", *(label.name for label in found.classes.labels)), rows)
+    names = [label.name for label in found.classes.labels]
+    return Grid("", ("feature", *names), rows, dict.fromkeys(names, COMPACT))
 
 
 def _by_k(request: ClusterRequest, found: Clusters) -> Grid:

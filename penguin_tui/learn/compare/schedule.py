@@ -115,7 +115,11 @@ class Race:
             self._too_slow([contender])
         else:
             self._score(
-                SharedFolds(plan), [replace(contender, request=request)], "unsampled", "Yours"
+                SharedFolds(plan),
+                [replace(contender, request=request)],
+                "unsampled",
+                "Yours",
+                math.inf,
             )
             self.board = replace(
                 self.board,

@@ -13,7 +13,7 @@ from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.saved.making import predictor_for
 from penguin_tui.learn.saved.predictor import Predictor
 from penguin_tui.learn.why import strongest
-from penguin_tui.results.figures import Bar, Figure, Floats, Grid, Label, Prose
+from penguin_tui.results.figures import COMPACT, Bar, Figure, Floats, Grid, Label, Prose
 from penguin_tui.results.values import cell_text
 from penguin_tui.spec.requests import Request
 
@@ -64,9 +64,9 @@ def _why(predictor: Predictor, inputs: pd.DataFrame, predicted: Targets) -> Grid
     (moves,), (average,) = predictor.moves(inputs, predicted)
     shown = list(strongest(moves, _MOST_FEATURES_SHOWN))
     parts = {predictor.columns[at].name: float(moves[at]) for at in shown}
-    if np.delete(moves, shown).any():
+    if np.abs(np.delete(moves, shown)).sum() > 1e-9 * np.abs(moves).sum():
         parts["(all others)"] = float(np.delete(moves, shown).sum())
-    title, formats = f"Why: from the average of {words.number(average)}", {}
+    title, formats = f"Why: from the average of {words.number(average)}", {"moves it": COMPACT}
     if predictor.labels:
         code = predicted[0] if predictor.positive is None else predictor.positive
         title, formats = (
@@ -75,4 +75,4 @@ def _why(predictor: Predictor, inputs: pd.DataFrame, predicted: Targets) -> Grid
         )
     most = max(map(abs, parts.values()), default=0) or 1
     rows = tuple((name, move, Bar(move / most)) for name, move in parts.items())
-    return Grid(title, ("feature", "moves it", ""), rows, formats)
+    return Grid(title, ("feature", "moves it", ""), rows, formats, wraps=False)

@@ -69,10 +69,10 @@ def report(
         "Why": [
             rules.rules(display, evaluation),
             weights.weights(display, evaluation),
-            members.members(request, evaluation),
             effects.effects_view(moves) if evaluation.learner.model is not BASELINE else None,
             importance.importance(display, evaluation, on_progress),
             wording.telling_words(display, evaluation),
+            members.members(request, evaluation),
             regions.regions(run_rows.table, display, evaluation, on_progress),
         ],
         "Fails": [

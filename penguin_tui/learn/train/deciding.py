@@ -54,7 +54,7 @@ def chances_grid(evaluation: Evaluation) -> Grid | None:
         (label, Spark(tuple((-np.diff(counts)).tolist()), cut=cut))
         for label, counts in zip(data.labels, ends, strict=True)
     )
-    title = f"Chance of {data.labels[data.goal.positive].name}"
+    title = f"Chance of {data.class_name(data.goal.positive)}"
     return Grid(title, ("true", f"0 to 1, cut at {cut:.2g}"), rows)
 
 
@@ -62,7 +62,7 @@ def threshold_view(evaluation: Evaluation, matrix: Matrix | None) -> View | None
     goal, cut = evaluation.data.goal, threshold_of(evaluation)
     if evaluation.chances is None or (at := goal.positive) is None:
         return None
-    name, counts = evaluation.data.labels[at].name, _from_each_cut(evaluation)
+    name, counts = evaluation.data.class_name(at), _from_each_cut(evaluation)
     found, alarms = counts[at], counts[1 - at]
     series = [
         Series("recall", _CUTS, found / found[0], "line"),
@@ -107,7 +107,7 @@ def _calibration(evaluation: Evaluation) -> list[Figure]:
     data, probabilities = evaluation.data, evaluation.held_out.answers.forecast
     if evaluation.chances is not None and data.goal.positive is not None:
         given, came = evaluation.chances, evaluation.actual == data.goal.positive
-        outcome = data.labels[data.goal.positive].name
+        outcome = data.class_name(data.goal.positive)
     else:
         given, came, outcome = probabilities.max(axis=1), ~evaluation.wrong, "right"
     parts = np.clip(len(given) // _ROWS_IN_A_BIN, 2, _BINS)

@@ -15,7 +15,7 @@ from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.figures import view
 from penguin_tui.learn.fitted import mixed
 from penguin_tui.learn.train.evaluation import Evaluation
-from penguin_tui.results.figures import Effect, Effects, Floats, Ints, Prose, Rows
+from penguin_tui.results.figures import Effect, Effects, Floats, Ints, Label, Prose, Rows
 from penguin_tui.results.report import OnProgress, Progress, View
 
 _POINTS, _MOST_LEVELS = 13, 12
@@ -95,7 +95,8 @@ def _effects(evaluation: Evaluation, on_progress: OnProgress) -> Effects:
                 link,
             )
         )
-    labels = data.labels if positive is None else (data.labels[positive],)
+    codes = range(len(data.labels)) if positive is None else [positive]
+    labels = tuple(Label(data.class_name(code), data.labels[code].slot) for code in codes)
     subject = (
         f"Chance of {labels[0].name}" if len(labels) == 1 else "Chances" if labels else data.target
     )

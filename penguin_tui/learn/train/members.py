@@ -1,8 +1,9 @@
 """What an ensemble is made of."""
 
+from penguin_tui import words
 from penguin_tui.learn.figures import view
 from penguin_tui.learn.train.evaluation import Evaluation
-from penguin_tui.results.figures import Bar, Grid
+from penguin_tui.results.figures import Bar, Grid, Prose
 from penguin_tui.results.report import View
 from penguin_tui.spec.blends import USUAL_MEMBERS, members_in
 from penguin_tui.spec.requests import TrainRequest
@@ -20,7 +21,10 @@ def members(request: TrainRequest, evaluation: Evaluation) -> View | None:
     )
     return view(
         "Members",
-        [Grid("Members", ("share", "", "model"), rows, {"share": ".0%"}, tuple(alone))],
+        [
+            Prose((f"It blends {words.listing([one.short_label for one in alone])}.",), "lead"),
+            Grid("", ("share", "", "model"), rows, {"share": ".0%"}, tuple(alone)),
+        ],
         "The ensemble answers with the weighted mean of these models' probabilities or numbers.",
         "Enter trains one alone.",
     )

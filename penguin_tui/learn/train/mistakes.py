@@ -50,7 +50,7 @@ def _figures(run_rows: RunRows, evaluation: Evaluation) -> Iterator[Figure]:
     columns["why"] = _reasons(evaluation, worst)
     links = tuple(Rows(f"row {positions[at] + 1:,}", evaluation.linked[[at]]) for at in worst)
     true, said = (
-        data.labels[one[worst[0]]].name if data.labels else words.number(one[worst[0]])
+        data.class_name(one[worst[0]]) if data.labels else words.number(one[worst[0]])
         for one in (actual, predicted)
     )
     misled = f", misled by {columns['why'][0]}" if columns["why"][0] else ""

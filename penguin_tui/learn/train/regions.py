@@ -18,6 +18,7 @@ from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.learn.train.overview import rows_scatter
 from penguin_tui.results.figures import Classes, Facets, Figure, Floats, Prose, Regions, Scatter
 from penguin_tui.results.report import OnProgress, Progress, View
+from penguin_tui.results.tails import takes_log
 from penguin_tui.spec.display import Display
 
 _GRID = (96, 48)
@@ -109,11 +110,15 @@ def _facet(data: Dataset) -> int | None:
 def _answers(evaluation: Evaluation, scatter: Scatter, held: list[Any]) -> Regions:
     data, model = evaluation.data, evaluation.models[0]
     columns = [data.names.index(name) for name in (scatter.x, scatter.y)]
-    ranges = [_range(data.columns[column]) for column in columns]
-    centres = [
-        low + (np.arange(cells) + 0.5) * (high - low) / cells
-        for (low, high), cells in zip(ranges, _GRID, strict=True)
-    ]
+    x_log, y_log = (
+        name not in scatter.dates
+        and np.nanmin(data.columns[at]) > 0
+        and takes_log(data.columns[at], None)
+        for name, at in zip((scatter.x, scatter.y), columns, strict=True)
+    )
+    ranges = _range(data.columns[columns[0]], x_log), _range(data.columns[columns[1]], y_log)
+    grid = Regions(*ranges, np.zeros(_GRID[::-1], np.int32), (x_log, y_log))
+    centres = [(edges[1:] + edges[:-1]) / 2 for edges in map(grid.edges, (0, 1))]
     places = [
         np.full(math.prod(_GRID), *pair)
         for pair in zip(held, (one.dtype for one in data.columns), strict=True)
@@ -122,10 +127,12 @@ def _answers(evaluation: Evaluation, scatter: Scatter, held: list[Any]) -> Regio
         places[column] = values.ravel()
     codes = data.goal.decided(model.answers(model.encode(places))).predicted
     slots = np.array([label.slot for label in data.labels], dtype=np.int32)[codes]
-    return Regions(ranges[0], ranges[1], slots.reshape(_GRID[::-1]))
+    return replace(grid, slots=slots.reshape(_GRID[::-1]))
 
 
-def _range(values: Floats) -> tuple[float, float]:
+def _range(values: Floats, log: bool) -> tuple[float, float]:
     low, high = np.nan_to_num([np.nanmin(values), np.nanmax(values)]).tolist()
+    if log:
+        return low / (high / low) ** _MARGIN, high * (high / low) ** _MARGIN
     margin = _MARGIN * (high - low or abs(high) or 1)
     return low - margin, high + margin

@@ -119,12 +119,12 @@ def _scores(evaluation: Evaluation) -> list[Figure | None]:
 
 
 def _confusion_sentences(evaluation: Evaluation) -> tuple[str, ...]:
-    labels, confusion = evaluation.data.labels, evaluation.confusion
+    name, confusion = evaluation.data.class_name, evaluation.confusion
     mistakes = confusion - np.diag(np.diag(confusion))
     worst = np.argsort(-mistakes, axis=None, kind="stable")[:_MOST_SENTENCES]
     return tuple(
-        f"{mistakes[true, said]:,} of {confusion[true].sum():,} {labels[true].name} "
-        f"{'was' if mistakes[true, said] == 1 else 'were'} taken for {labels[said].name}."
+        f"{mistakes[true, said]:,} of {confusion[true].sum():,} {name(true)} "
+        f"{'was' if mistakes[true, said] == 1 else 'were'} taken for {name(said)}."
         for true, said in zip(*np.unravel_index(worst, mistakes.shape), strict=True)
         if mistakes[true, said]
     ) or ("No tested row was mistaken.",)
@@ -133,7 +133,7 @@ def _confusion_sentences(evaluation: Evaluation) -> tuple[str, ...]:
 def thresholds(evaluation: Evaluation) -> View | None:
     if evaluation.thresholds is None or evaluation.data.goal.positive is None:
         return None
-    name = evaluation.data.labels[evaluation.data.goal.positive].name
+    name = evaluation.data.class_name(evaluation.data.goal.positive)
     share = (evaluation.actual == evaluation.data.goal.positive).mean()
     false_alarms, found, precision, recall, area, average = evaluation.thresholds
     ends = np.array([0.0, 1.0])

@@ -167,7 +167,7 @@ def _column_sentence(evaluation: Evaluation, parts: list[Slice]) -> str:
     what = (
         f"gets {first} right"
         if positive is None
-        else f"finds {first} of {data.labels[positive].name}"
+        else f"finds {first} of {data.class_name(positive)}"
     )
     return f"The model {what} where {best} and {second} where {worst}, {verdict}."
 

@@ -16,8 +16,8 @@ _MOST_CONDITIONS, _MOST_LEVELS = 600, 20
 _SHARES = (0.5, 0.2, 0.8, 0.1, 0.9, 0.3, 0.7, 0.05, 0.95, 0.4, 0.6)
 """Where a number is cut. A wide table gets only the first few."""
 _FIRST_CONDITIONS = 30
-_SHUFFLES, _ALLOWED = 59, 2
-"""A slice must beat all but two of so many searches of shuffled rows, as 1 in 20 does by luck."""
+_SHUFFLES, _ALLOWED = 59, 1
+"""A slice must beat all but one of so many searches of shuffled rows, as 1 in 30 does by luck."""
 _MOST_SLICES = 5
 _FEWEST_ROWS, _LEAST_SHARE, _MOST_SHARE = 10, 0.01, 0.6
 _WORTH_A_CONDITION = 3.0

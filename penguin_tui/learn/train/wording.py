@@ -55,7 +55,7 @@ def _figures(evaluation: Evaluation, places: list[int]) -> Iterator[Figure]:
             at = int(moves.argmax()) if positive is None else positive
             towards = [data.labels[at]] if len(data.labels) > 2 else []
             rows.append((word, *towards, float(moves[at]), Bar(float(moves[at] / most))))
-        moved = f"chance of {data.labels[positive].name}" if positive is not None else "chance"
+        moved = f"chance of {data.class_name(positive)}" if positive is not None else "chance"
         moved = moved if data.labels else data.target
         header = ("word", *(["towards"] if len(data.labels) > 2 else []), moved, "")
         links = tuple(Rows(f'with "{one.word}"', data.positions[one.rows]) for one in found)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import cast
 
 from penguin_tui.data.roles import check_columns
 from penguin_tui.errors import SettingError
@@ -10,7 +11,7 @@ from penguin_tui.render.figure import is_on_log_scale
 from penguin_tui.results.compare import CompareReport
 from penguin_tui.results.figures import Axes, Facets, Histogram, Rows, Scatter, Strips
 from penguin_tui.results.search import SearchReport
-from penguin_tui.spec.requests import Request
+from penguin_tui.spec.requests import Request, TrainRequest
 from penguin_tui.tui.commands import Hint, Shell, command
 from penguin_tui.tui.kit.overlay import Overlay
 from penguin_tui.tui.panes.group import Panes
@@ -240,6 +241,7 @@ def _adopt(
         if isinstance(report, SearchReport) and not math.isnan(report.honest_score):
             notice += f" Of the best subset, expect {report.metric.number(report.honest_score)}."
         overlay.tell(notice)
+        request = workspace.adopted(cast(TrainRequest, request))
 
     def start() -> None:
         check_columns(workspace.table, request)

@@ -149,7 +149,10 @@ class DataPane(Pane):
             if len(names) * (_SHORT + 2) <= room:
                 return _WIDEST
             return max(
-                self._format(name).least, _SHORT, min(width_of(name), max(room // 4, _SHORT + 5))
+                self._format(name).least,
+                _SHORT,
+                room // 7,
+                min(width_of(name), max(room // 4, _SHORT + 5)),
             )
 
         def size(name: str) -> int:
@@ -172,6 +175,9 @@ class DataPane(Pane):
                 break
             widths[name] = min(size(name), room) - 2
             room -= widths[name] + 2
+        for name, width in widths.items():  # what is left goes to text that was cut
+            widths[name] += (more := max(min(self._format(name).width - width, room), 0))
+            room -= more
         return widths
 
     def _heading(

@@ -34,9 +34,7 @@ def history_page(history: History, every: bool, cursor: int) -> Page:
 
 
 def _score(history: History, run: Run) -> str:
-    score, text = run.score, run.score.text
-    if score.metric == "silhouette" and score.value is not None:  # the model's column has k
-        text = f"silh. {score.value:.2f}"
+    text = run.score.short or run.score.text
     return f"stale {text}" if history.is_stale(run) else text
 
 

@@ -76,7 +76,7 @@ class ModelPane(Pane):
         request = workspace.request
         texts = {one.label: one.text for one in self.fields(workspace) if not one.is_idle}
         parts = [
-            f"{texts['Task']} {texts.get('Target', '')}".rstrip(),
+            f"{texts['Task']} {clip(texts.get('Target', ''), 24)}".rstrip(),
             words.count(len(features_of(workspace.table, request)), "feature"),
         ]
         if isinstance(request, TrainRequest | SearchRequest):

@@ -79,7 +79,9 @@ class SummaryPane(PagedPane):
         detail[0] = [span(title, look.heading), span(detail[0][0].text[len(title) :], look.quiet)]
         at = look.cursor if workspace.focus == self.name else look.selected
         room = height - len(detail) - tall
-        pages = len(profiles) >= room
+        if room == len(profiles):  # one more line shows them all
+            detail, room = detail[:-1], room + 1
+        pages = len(profiles) > room
         lines = draw_grid(grid, width, room + pages, look, list(profiles).index(name), at)
         # The place among the columns goes in the border, which saves a line.
         self.page_size, self.foot = max(room - 1, 1), plain(lines[room:])

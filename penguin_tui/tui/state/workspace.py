@@ -16,7 +16,7 @@ from penguin_tui.results.figures import Ints, Rows
 from penguin_tui.results.report import Progress, Report, View
 from penguin_tui.results.search import SearchReport
 from penguin_tui.results.train import TrainReport
-from penguin_tui.spec.requests import CompareRequest, Request, TrainRequest
+from penguin_tui.spec.requests import CompareRequest, Request, SupervisedRequest, TrainRequest
 from penguin_tui.spec.settings import Settings
 from penguin_tui.tui.state.history import History
 from penguin_tui.tui.state.opened import OpenedRows, Predictions, with_outcomes
@@ -25,6 +25,7 @@ PaneName = Literal["data", "summary", "model", "results"]
 PANES: tuple[PaneName, ...] = ("data", "summary", "model", "results")
 TABLE_PANES: tuple[PaneName, ...] = ("data", "summary")
 MODEL_PANES: tuple[PaneName, ...] = ("model", "results")
+_ROWS_FOR_ONE_SPLIT = 10_000
 SortKeys = tuple[tuple[str, bool], ...]
 
 
@@ -148,8 +149,17 @@ class Workspace:
         """The winner of the ranking on screen, or else the model in the form."""
         report = self.current_report
         if isinstance(report, CompareReport | SearchReport):
-            return report.best_request
+            return self.adopted(report.best_request)
         return self.settings.train
+
+    def adopted(self, ranked: TrainRequest) -> TrainRequest:
+        """A ranked model, to work with. Of many rows, one split tells as much as the folds do."""
+        is_large = len(self.subset) >= _ROWS_FOR_ONE_SPLIT and not ranked.has_groups
+        return (
+            replace(ranked, cv=self.request.cv)
+            if is_large and isinstance(self.request, SupervisedRequest)
+            else ranked
+        )
 
     def leaderboard_for(self, report: TrainReport) -> Report | None:
         """The last leaderboard, if it ranked models for the same rows and question."""

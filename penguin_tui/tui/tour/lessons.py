@@ -25,7 +25,7 @@ TOUR_LINES = 5
 AnyReport = TypeVar("AnyReport", bound=Report)
 _NEXT = "Press . to go on."
 _DEEPER = "Press + to go deeper, one step at a time."
-_THE_END = "That was a whole project: e exports a result, and o opens a file of your own."
+_THE_END = "That was a whole project: E writes a report, and o opens a file of your own."
 _FINISH = "Press . to finish."
 _DEEP, _DEEPEST = 8, 20
 
@@ -64,7 +64,10 @@ class Tour:
             Lesson("The split and the baseline", self._baseline, lambda: self._tree(0)),
             Lesson("A model", self._depths, lambda: self._tree(0), live=True),
             Lesson(
-                "The mistakes", self._mistakes, lambda: self._tree(self._rivals()[0]), live=True
+                "The mistakes, and why",
+                self._mistakes,
+                lambda: self._tree(self._rivals()[0]),
+                live=True,
             ),
             Lesson("Luck", self._luck, lambda: self._tree(self._rivals()[0]), live=True),
             Lesson(
@@ -182,7 +185,7 @@ class Tour:
     def _overfitting(self, workspace: Workspace) -> tuple[str, str]:
         text, fall, deepest = self._by_depth(self.noisy)
         if fall and fall.is_real:
-            return text, _NEXT
+            return text, "Press 9 to see every depth at once, or . to go on."
         if deepest >= _DEEPEST:
             return f"{text} It has not clearly fallen: these rows can bear a deep tree.", _NEXT
         return (
@@ -191,22 +194,36 @@ class Tour:
         )
 
     def _mistakes(self, workspace: Workspace) -> tuple[str, str]:
+        report = _current(workspace, TrainReport)
+        seen = [view.name for view in report.views if view.figures] if report else []
         if workspace.opened:
             count = words.count(len(workspace.shown), "row")
             return (
                 f"The {count} behind that number, each with its prediction.",
-                "Press Esc to go back, or . to go on.",
+                "Press Esc, then 6.",
+            )
+        if "Slices" in seen:
+            return (
+                "A good score can hide a part of the rows where the model is poor. It looks for "
+                "such slices, and names only those that chance cannot explain.",
+                "Press 7 again for the worst rows. Then press . to go on.",
+            )
+        if "Rules" in seen:
+            return (
+                "These views say what drives the answer: the tree's own questions, and which way "
+                "each feature moves it.",
+                "Press 6 again for the effects, and then 7 for where it fails.",
             )
         if not self.classifies:
             return (
                 "One number hides where a model fails. The plot sets each prediction against the "
                 "truth: a perfect model would put every point on the diagonal.",
-                "Press v for other views of this result. Then press . to go on.",
+                "Press 6 for what drives the model, or . to go on.",
             )
         return (
             "One number hides where a model fails. In the matrix, a row is the true class and a "
             "column is the answer given, so all that lies off the diagonal is a mistake.",
-            "Move to a mistake with the arrows and press Enter. Then press . to go on.",
+            "Move to a mistake with the arrows and press Enter. Or press 6.",
         )
 
     def _luck(self, workspace: Workspace) -> tuple[str, str]:
