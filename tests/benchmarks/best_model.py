@@ -59,7 +59,6 @@ MAIN = {
 }
 OTHERS = {
     "small_fine_foods": Problem("modeldata", "score"),
-    "trump_tweets": Problem("dslabs", "is_retweet", only="text created_at source"),
     "birds": Problem("openintro", "effect", only="remarks date height speed phase_of_flt species"),
     "clemson_temps": amount("stevedata", "tmax", "tmin"),
     "Births": amount("mosaicData", "births", only="date"),
