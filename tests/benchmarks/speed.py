@@ -276,10 +276,66 @@ def large():
     report("Baseline", mine["baseline"], "plain tree", plain["tree"], 1 / 10)
 
 
+def steps():
+    path = str(tables.adult(1_000_000))
+    setup = f"""
+import numpy as np, penguin_tui
+from penguin_tui.data.editing import derive_step, filter_step
+from penguin_tui.data.subset import Subset
+table = penguin_tui.load({path!r})
+rows, df = Subset.of(table), table.frame
+"""
+    for work, step, plain in (
+        (
+            "A derived column",
+            "derive_step(table, 'x = log(fnlwgt) / (age + 1)')",
+            "np.log(df.fnlwgt) / (df.age + 1)",
+        ),
+        (
+            "A compound filter",
+            "filter_step(table, 'sex == Female and (age < 30 or hours > 45)')",
+            "df[(df.sex == 'Female') & ((df.age < 30) | (df.hours > 45))]",
+        ),
+    ):
+        mine, theirs = medians(
+            partial(peers.timed_inside, setup, f"rows.with_steps([{step}])"),
+            partial(peers.timed_inside, setup, plain),
+            runs=3,
+        )
+        report(f"{work}, 1,000,000 rows", mine, "2 × pandas + 0.05 =", 2 * theirs + 0.05, 1)
+
+
+def threshold():
+    with ours(tables.adult(32_561), "--target", "income", "--model", "boosting") as session:
+        session.time_of("32,561 rows")
+        session.send("t")
+        session.time_of("Weakest")
+        session.send("55")
+        session.drain(1.5)
+        moves, cursors = [], []
+        for key, cut in zip("<<<>>>", ("0.45", "0.4", "0.35", "0.4", "0.45", "0.5"), strict=True):
+            sent = session.send(key)
+            moves.append(session.time_of(f"From {cut} up") - sent)
+            session.drain(1)
+            sent = session.send(RIGHT if len(moves) % 2 else "h")
+            cursors.append(session.drain(0.3) - sent)
+    report("Move the threshold", median(moves), "a cursor key there", median(cursors), 1)
+
+
 def main():
     parts = {
         part.__name__: part
-        for part in (launch, keys, interruptions, million, models, leaderboard, large)
+        for part in (
+            launch,
+            keys,
+            interruptions,
+            million,
+            models,
+            leaderboard,
+            large,
+            steps,
+            threshold,
+        )
     }
     compileall.compile_dir(os.path.dirname(penguin_tui.__file__), quiet=1)  # as an installer would
     print(f"{psutil.cpu_count()} cores, Python {sys.version.split()[0]}\n")

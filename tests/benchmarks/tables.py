@@ -53,36 +53,3 @@ def adult(rows):
         return frame
 
     return _cached(f"adult-{rows}", make)
-
-
-def with_more_columns(name, rows, more):
-    def make(rng):
-        return pd.concat([pd.read_csv(penguins(rows)), more(rng)], axis=1)
-
-    return _cached(name, make)
-
-
-def wide():
-    """10,000 rows of 500 columns."""
-    return with_more_columns(
-        "wide",
-        10_000,
-        lambda rng: pd.DataFrame(rng.normal(size=(10_000, 492)).round(3)).add_prefix("v"),
-    )
-
-
-def texty():
-    """100,000 rows with identifiers, sentences and a category of 5,000 values."""
-
-    def more(rng):
-        rows, words = 100_000, np.array([f"word{n}" for n in range(3000)])
-        return pd.DataFrame(
-            {
-                "id": [f"ID-{n:07}" for n in rng.permutation(rows)],
-                "town": rng.choice([f"town {n}" for n in range(5000)], rows),
-                "comment": [" ".join(row) for row in rng.choice(words, (rows, 25))],
-                "title": [", ".join(row) for row in rng.choice(words, (rows, 4))],
-            }
-        )
-
-    return with_more_columns("texty", 100_000, more)

@@ -154,3 +154,11 @@ def test_a_cluster_is_described_by_what_sets_it_apart():
     frame.loc[:27, "salt"] *= 6
     small = pt.cluster(frame, k=2).data["descriptions"][-1]
     assert small.startswith("28 ") and "times the salt" in small
+
+
+def test_of_very_many_features_the_few_that_matter_are_found():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(600, 300))).add_prefix("x")
+    frame["y"] = 3 * frame.x7 - 2 * frame.x150 + frame.x299
+    result = pt.train(frame, target="y", model="linear", views="effects")
+    assert result.frames("importance")[0].feature[:3].tolist() == ["x7", "x150", "x299"]
+    assert [one["feature"] for one in result.data["effects"][:3]] == ["x7", "x150", "x299"]

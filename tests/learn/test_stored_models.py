@@ -21,7 +21,11 @@ ROWS = pd.read_csv(ROOT / "data" / "penguins.csv")[3::34]
 
 @pytest.mark.parametrize("name", PREDICTED)
 def test_a_stored_model_predicts_as_it_did(name):
-    found = pt.predict(FOLDER / f"{name}.skops", ROWS).iloc[:, ROWS.shape[1] :].to_dict("list")
+    found = (
+        pt.predict(FOLDER / f"{name}.skops", ROWS, why="why" in PREDICTED[name])
+        .iloc[:, ROWS.shape[1] :]
+        .to_dict("list")
+    )
     assert found == {column: pytest.approx(values) for column, values in PREDICTED[name].items()}
 
 

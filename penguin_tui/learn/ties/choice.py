@@ -10,6 +10,7 @@ import pandas as pd
 from penguin_tui.errors import SettingError
 from penguin_tui.learn import metrics, stats
 from penguin_tui.learn.dataset import Dataset, digest, prepare, sample_of
+from penguin_tui.learn.encode import input_count
 from penguin_tui.learn.fit import Fold, cross_validate
 from penguin_tui.learn.learner import learner_for
 from penguin_tui.learn.memory import remembered
@@ -21,6 +22,7 @@ from penguin_tui.results.figures import Ints
 from penguin_tui.results.report import OnProgress, Progress
 from penguin_tui.results.ties import Supervised, Tie, split_by
 from penguin_tui.spec.blends import lacks_members
+from penguin_tui.spec.costs import Workload
 from penguin_tui.spec.models import BASELINE, ENSEMBLE, MEMORISER, MODELS
 from penguin_tui.spec.requests import CompareRequest, SupervisedRequest, TrainRequest
 
@@ -29,7 +31,10 @@ _FOLDS, _TIME_FOLDS = 3, 5
 _MOST_ROWS, _MOST_CELLS, _STRETCHES = 10_000, 200_000, 20
 _CLEAR_FALL, _LEAST_FALL, _MANY_MORE_ERRORS = 0.02, 0.005, 1.5
 _ONE_SIDED = 1.645
+_SLOW_SECONDS = 0.5
 _STRONG_DRIFT, _GREAT_FALL = 0.3, 0.15
+_NOTHING_TO_GAIN = 0.95
+"""A score this high that holds under the stricter split owes nothing to neighbours."""
 
 
 def split_called_for(
@@ -70,7 +75,9 @@ def _chosen(
         with suppress(SettingError):  # too few rows; the run itself will say what is wrong
             trials.append((*_trial(run_rows, request, candidate), candidate))
     for fall, tie, candidate in sorted(trials, key=lambda trial: -trial[0]):
-        if not (fall or _wanders(run_rows, request, candidate)):
+        if not (
+            fall or (tie.random_score < _NOTHING_TO_GAIN and _wanders(run_rows, request, candidate))
+        ):
             continue
         stricter = _stricter(request, candidate)
         if not isinstance(request, TrainRequest) or request.by or lacks_members(request):
@@ -113,10 +120,10 @@ def _trial(
     """How far the score falls on the same rows under the stricter split; 0 unless that is clear."""
     quick = request.for_training(cv=_FOLDS, repeats=None, shuffle=True, test_file=None, by=())
     quick = replace(quick.undecided, metric=None)
-    if isinstance(request, CompareRequest) or MODELS[request.model] is ENSEMBLE:
-        quick = replace(quick, model=MEMORISER[0], params=MEMORISER[1])
     most = min(_MOST_ROWS, max(_MOST_CELLS // len(request.features or ()), 1000))
     rows = run_rows.part(_sample(candidate, most))
+    if isinstance(request, CompareRequest) or _is_slow(rows, quick):
+        quick = replace(quick, model=MEMORISER[0], params=MEMORISER[1])
     stricter = _stricter(quick, candidate)
     if candidate.kind == "time":
         stricter = replace(stricter, cv=_TIME_FOLDS)
@@ -130,6 +137,16 @@ def _trial(
     )
     learned = random.mean() < metrics.losses(data.y, metrics.baseline_answer(data.y)).mean()
     return fall if learned and clear and (fall >= _CLEAR_FALL or many_more) else 0.0, tie
+
+
+def _is_slow(run_rows: RunRows, request: TrainRequest) -> bool:
+    """A small forest then tries the split in its place, and the model itself has the last word."""
+    if (model := MODELS[request.model]) is ENSEMBLE:
+        return True
+    data = prepare(run_rows, request)
+    tested, inputs = len(data) / _FOLDS, input_count(data, model.style)
+    work = Workload(len(data) - tested, tested, inputs, len(data.labels), dict(request.params))
+    return model.cost(work) > _SLOW_SECONDS
 
 
 def _losses(run_rows: RunRows, request: TrainRequest) -> tuple[Dataset, pd.Series]:

@@ -15,6 +15,7 @@ from penguin_tui.learn.features.numbers import NumberFeature
 from penguin_tui.learn.figures import view
 from penguin_tui.learn.fitted import mixed
 from penguin_tui.learn.train.evaluation import Evaluation
+from penguin_tui.learn.train.screening import worth_a_look
 from penguin_tui.results.figures import Effect, Effects, Floats, Ints, Label, Prose, Rows
 from penguin_tui.results.report import OnProgress, Progress, View
 
@@ -55,8 +56,8 @@ def _effects(evaluation: Evaluation, on_progress: OnProgress) -> Effects:
     trained = model.split.train[sample_of(len(model.split.train), _SAMPLE)]
     dials = [
         dial
-        for place, feature in enumerate(data.features)
-        for dial in _dials(feature, place, data.columns[place][trained])
+        for place in worth_a_look(evaluation).tolist()
+        for dial in _dials(data.features[place], place, data.columns[place][trained])
     ]
     most = np.clip(
         _PREDICTIONS // max(sum(len(one.grid) for one in dials), 1), _FEWEST_ROWS, _MOST_ROWS

@@ -12,6 +12,7 @@ from penguin_tui.learn.fitted import EncodedRows, FittedModel, mixed
 from penguin_tui.learn.goal import Goal
 from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.train.evaluation import Evaluation
+from penguin_tui.learn.train.screening import worth_a_look
 from penguin_tui.results.figures import Bar, Figure, Floats, Grid, Prose
 from penguin_tui.results.report import OnProgress, View
 from penguin_tui.results.scores import ACCURACY, ROC_AUC
@@ -60,6 +61,8 @@ def _figures(evaluation: Evaluation, on_progress: OnProgress) -> list[Figure]:
             f"{data.names[order[0]]} matters most: shuffled, it costs {amount} of {metric.title}."
         )
     note = f"{_SHUFFLES} shuffles of {used:,} held-out rows."
+    if (tried := len(worth_a_look(evaluation))) < len(means):
+        note += f" Only the {tried} features that moved the answer most in groups were tried alone."
     return [Prose((lead,), "lead"), grid, Prose((note,), "quiet")]
 
 
@@ -77,15 +80,17 @@ def drops_of(evaluation: Evaluation, on_progress: OnProgress) -> tuple[Floats, i
     data, models, goal = evaluation.data, evaluation.models, _judge(evaluation)
 
     def shuffle() -> tuple[Floats, int]:
-        most = int(np.clip(_MOST_CELLS // len(data.features), _FEWEST_ROWS, _MOST_ROWS))
+        tried = worth_a_look(evaluation)
+        most = int(np.clip(_MOST_CELLS // len(tried), _FEWEST_ROWS, _MOST_ROWS))
         held_out = []
         for fitted in models:
             rows = fitted.split.test[sample_of(len(fitted.split.test), most // len(models))]
             x, y = fitted.encode(data.values(rows)), data.y[rows]
             held_out.append((fitted, x, y, goal.score(y, goal.decided(fitted.answers(x)))))
         work = partial(_drops, goal, len(data.features), held_out)
-        drops = map_all(work, range(len(data.features)), "Shuffling", on_progress)
-        return np.array(drops), sum(len(y) for _, _, y, _ in held_out)
+        drops = np.zeros((len(data.features), _SHUFFLES * len(models)))
+        drops[tried] = map_all(work, tried.tolist(), "Shuffling", on_progress)
+        return drops, sum(len(y) for _, _, y, _ in held_out)
 
     return evaluation.kept.once(("drops", goal), shuffle)
 
