@@ -22,7 +22,9 @@ from penguin_tui.spec.requests import (
 
 AnyRequest = TypeVar("AnyRequest", bound=Request)
 _TARGET_NAMES = re.compile(
-    r"\b(target|label|class|outcome|species|survived|diagnosis|churn|quality|price)\b|^y$", re.I
+    r"\b(target|label|class|outcome|species|survived|diagnosis|churn|quality|price)\b"
+    r"|^(y|default|fraud|spam|response)$",
+    re.I,
 )
 _TOTAL_NAMES = re.compile(r"^(cnt|count|total|sales|revenue|salary|amount)$")
 

@@ -6,6 +6,7 @@ from copy import copy
 from itertools import accumulate
 
 import numpy as np
+from rich.segment import Segment
 from rich.style import Style
 
 from penguin_tui import words
@@ -27,7 +28,7 @@ from penguin_tui.results.figures import COMPACT, Bar, Cell, Grid, Label, Spark, 
 _BAR_WIDTH = 20
 _WIDEST_TEXT = 100
 _SHORTEST_NAME, _SHORTEST_SPARK = 9, 12
-_WIDEST_RANGE = 14
+_WIDEST_RANGE = 17
 _ROOMY_LAST = 14
 
 
@@ -168,7 +169,12 @@ def draw_grid(
             lines.append([span((" " * gap).join(names), look.quiet)])
         drawn = [column.draw(rows, look) for column in columns]
         for row, cells in zip(rows, zip(*drawn, strict=True), strict=True):
-            line = [part for cell in cells for part in (span(" " * gap), *cell)][1:]
+            line, is_marked = list[Segment](), row == cursor and (not folded or grid.folded)
+            for column, cell in zip(columns, cells, strict=True):
+                padded = [span(" " * gap), *cell][column is columns[0] :]
+                # Reversed, a bar would show as all that it does not fill.
+                is_drawn = at.reverse and isinstance(column.cells[row], Bar | Spark)
+                line += restyle(padded, at) if is_marked and not is_drawn else padded
             line = restyle(line, look.strong) if row in grid.strong else line
             block = [line]
             if folded:  # a name comes before its numbers, and a remark after them
@@ -176,9 +182,9 @@ def draw_grid(
                 block = (
                     [line, [span("  "), *restyle(text, look.quiet)]]
                     if grid.folded
-                    else [text, line]
+                    else [restyle(text, at) if row == cursor else text, line]
                 )
-            lines += [restyle(block[0], at) if row == cursor else block[0], *block[1:]]
+            lines += block
         has_room = height is None or len(lines) + len(footer) + len(rows) + 2 <= height
         if not (rest and has_room and grid.wraps and len(columns) > 1):
             break

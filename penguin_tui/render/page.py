@@ -91,7 +91,7 @@ class Painter:
         foot = gap_if(foot and (room is None or (spacious and not plots))) + foot
         if not plots:
             top = self._texts(
-                page, texts, width, room and max(room - len(foot), room * 2 // 3), spacious
+                page, texts, width, room and max(room - len(foot), room * 3 // 4), spacious
             )
             spare = (room or 0) - len(top) - len(foot) - 1
             for filler in fillers if spare > effects.LOWEST else ():

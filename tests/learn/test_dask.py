@@ -38,6 +38,15 @@ def test_same_results_with_progress(cluster, penguins):
     assert any(step.what == "Searching" and step.total == 15 for step in steps)
 
 
+def test_the_leaderboard_is_the_same_on_a_cluster(cluster, penguins):
+    def board(report):
+        return [(one.name, one.scores) for one in report.ranking], report.ceiling
+
+    with workers(dask=cluster.scheduler_address):
+        remote = run_penguins(penguins, action="compare", target="sex")
+    assert board(remote) == board(run_penguins(penguins, action="compare", target="sex"))
+
+
 def test_cancelling_drops_the_tasks_that_wait(cluster, tmp_path):
     def work(item):
         (tmp_path / str(item)).touch()

@@ -136,3 +136,17 @@ def test_the_published_figures_for_adult(real):
     recalls = [one["recall"] for one in pt.train(table, slice="sex", **asked).data["slices"]]
     assert recalls == pytest.approx([0.57, 0.67], abs=0.02)
     assert pt.train(table, cost="5:1", **asked).data["score"]["cost"] <= 2900
+
+
+def test_under_a_cost_the_curves_and_importance_go_by_auc():
+    result = pt.train(FRAME, cost="10:1", **ASKED)
+    assert all("AUC" in result.frames(view)[-1] for view in ("tuning", "growth"))
+    assert result.frames("importance")[0].feature.tolist() == list("abc")
+
+
+def test_a_long_tail_is_not_taken_for_having_learned_nothing():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.uniform(0, 4, 1500)})
+    frame["y"] = np.exp(frame.x) + np.where(np.arange(1500) % 500, 0, 400)
+    (doubt,) = pt.train(frame, target="y", cv=5, params={"min_samples_leaf": 100}).data["checks"]
+    assert "--metric mae" in doubt

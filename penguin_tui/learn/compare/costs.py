@@ -7,7 +7,7 @@ from penguin_tui.learn.encode import input_count
 from penguin_tui.learn.splits import Plan
 from penguin_tui.spec.costs import Workload
 
-_FEWEST_ROWS = 1000
+_FEWEST_ROWS, _FEW_ROWS_A_SECOND = 1000, 150
 _ESSENTIAL_SHARE = 0.5
 """The share of the budget for the models that always reach the final."""
 
@@ -33,7 +33,9 @@ def affordable_rows(contenders: list[Contender], plan: Plan, budget: float) -> i
     growing = [one for one in contenders if one.grows]
     rows = whole = len(plan.data)
     while rows > _FEWEST_ROWS:
-        seconds = sum(expected_seconds(one, plan, rows / whole) for one in growing)
+        each = [expected_seconds(one, plan, rows / whole) for one in growing]
+        # Of few rows, each is worth more than a second contender is.
+        seconds = min(each, default=0) if rows <= _FEW_ROWS_A_SECOND * budget else sum(each)
         if seconds <= _ESSENTIAL_SHARE * budget:
             break
         rows = max(int(float(f"{0.8 * rows:.2g}")), _FEWEST_ROWS)

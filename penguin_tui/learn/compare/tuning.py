@@ -1,6 +1,7 @@
 """Trying settings near those of the leaders, for as long as that promises to pay for its time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -25,7 +26,7 @@ class Tuner:
     def __init__(self, budget: float, allowance: Allowance) -> None:
         self._budget, self._allowance = budget, allowance
         self._hopes: dict[str, float] = {}
-        self._tried: set[TrainRequest | None] = set()
+        self._tried: set[TrainRequest] = set()
         self._last: tuple[list[str], float] | None = None
         self._random = np.random.default_rng(0)
 
@@ -35,7 +36,9 @@ class Tuner:
         for name in self._last[0] if self._last else ():
             gain = max(self._last[1] / loss - 1, 0) if self._last and loss else 0
             self._hopes[name] = (self._hopes[name] + gain) / 2
-        self._tried |= {one.contender.request for one in board.entries}
+        self._tried |= {
+            _in_full(one.contender.request) for one in board.entries if one.contender.request
+        }
         chosen, tuned = list[Contender](), []
         for name, (leader, share) in board.leaders.items():
             hope = self._hopes.setdefault(name, _FIRST_HOPE * share)
@@ -54,7 +57,7 @@ class Tuner:
         space = {
             name: steps for name, steps in model.space.items() if model.suits([name], leader.task)
         }
-        now = {one.name: one.default for one in model.settings} | dict(leader.params)
+        now = dict(_in_full(leader).params)
         for draw in range(_DRAWS if space else 0):
             request, reach = leader, 1 if draw < _DRAWS / 2 else 2
             for name, steps in space.items():
@@ -64,8 +67,16 @@ class Tuner:
                 ).argmin()
                 moved = np.clip(at + self._random.integers(-reach, reach + 1), 0, len(steps) - 1)
                 request = request if moved == at else request.with_param(name, steps[moved])
-            if request not in self._tried:
-                self._tried.add(request)
+            if _in_full(request) not in self._tried:
+                self._tried.add(_in_full(request))
                 yield (
                     request.with_param("random_state", len(self._tried)) if model.grows else request
                 )
+
+
+def _in_full(request: TrainRequest) -> TrainRequest:
+    """With its defaults spelled out, so that the same model is not tried under two names."""
+    params = {one.name: one.default for one in MODELS[request.model].settings} | dict(
+        request.params
+    )
+    return replace(request, params=tuple(sorted(params.items())))

@@ -20,13 +20,13 @@ from penguin_tui.learn.splitters import Split
 from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import Mask, Prose
 from penguin_tui.results.report import View
-from penguin_tui.results.scores import ACCURACY
+from penguin_tui.results.scores import ACCURACY, R2, RMSE
 from penguin_tui.results.train import precision_recall
 from penguin_tui.spec.models import BASELINE
 from penguin_tui.spec.options import spell_pair
 from penguin_tui.spec.requests import TrainRequest
 
-_WIDE_GAP = 0.1
+_WIDE_GAP, _MUCH_NEARER = 0.1, 0.8
 _WORTH_A_CHANGE = 0.02
 _MOST_FOLDS, _FEWEST_ROWS, _MOST_ROWS = 5, 10, 20_000
 _UNBALANCED, _FLATTERY = 4, 0.03
@@ -70,10 +70,31 @@ def _against_baseline(evaluation: Evaluation) -> Iterator[str]:
         rivals.append((name, Answers(commonest), metrics.score(actual, commonest)))
     for name, answers, score in rivals:
         if not _beats(evaluation, answers, score):
+            if (
+                metric in (R2, RMSE)
+                and metric.merit(test) > metric.merit(score)
+                and _is_nearer(evaluation)
+            ):
+                yield (
+                    f"A few huge errors make {metric.title} unsteady, though most rows are "
+                    "predicted well; the metric MAE (--metric mae) is steadier."
+                )
+                return
             luck = ", which luck could explain" if metric.merit(test) > metric.merit(score) else ""
             scores = f"{metric.text(test)} against {metric.text(score)}"
             yield f"The model is no better than {name}: {scores}{luck}."
             return
+
+
+def _is_nearer(evaluation: Evaluation) -> bool:
+    """Whether it is clearly, and by a good share, nearer to the truth than the baseline is."""
+    own, usual = (
+        np.abs(evaluation.actual - one.predicted)
+        for one in (evaluation.held_out.answers, evaluation.held_out.baseline)
+    )
+    return own.mean() < _MUCH_NEARER * usual.mean() and stats.is_worse(
+        usual, own, evaluation.plan.units
+    )
 
 
 def _beats(evaluation: Evaluation, answers: Answers, score: float) -> bool:

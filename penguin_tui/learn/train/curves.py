@@ -108,6 +108,7 @@ def tuning(
 def _tuning(
     request: TrainRequest, setting: Setting, evaluation: Evaluation, on_progress: OnProgress
 ) -> list[Figure]:
+    evaluation = evaluation.with_goal(evaluation.telling_goal)
     data, current = evaluation.data, request.value_of(setting)
     steps = sorted({*setting.steps, current}, key=_step_order)
     whole = evaluation.plan.first[:_MOST_FOLDS]
@@ -148,13 +149,14 @@ def _step_text(step: Value) -> str:
 
 def growth(display: Display, evaluation: Evaluation, on_progress: OnProgress) -> View:
     def figures() -> list[Figure]:
-        data, random = evaluation.data, np.random.default_rng(0)
+        judged = evaluation.with_goal(evaluation.telling_goal)
+        data, random = judged.data, np.random.default_rng(0)
         parts = [Split(random.permutation(a), b) for a, b in evaluation.plan.first[:_MOST_FOLDS]]
         most = min(len(split.train) for split in parts)
         sizes = sorted({min(most, max(2, round(share * most))) for share in _SHARES_OF_ROWS})
         work = partial(_scores_with_rows, data, evaluation.learner, parts)
         pairs = map_all(work, sizes, "Growing", on_progress, data.is_big)
-        curves = _curves(evaluation, "training rows", np.array(sizes, dtype=float), pairs)
+        curves = _curves(judged, "training rows", np.array(sizes, dtype=float), pairs)
         notes = _on_some_folds(evaluation)
         return [curves, *([Prose(tuple(notes), "quiet")] if notes else [])]
 
@@ -185,7 +187,7 @@ def _curves(evaluation: Evaluation, x_title: str, x: Floats, pairs: list[Pair]) 
     series = (
         Series("test", x[known], test[known]),
         Series("train", x[known], train[known]),
-        Series("baseline", x[[0, -1]], np.full(2, evaluation.mean.scores.baseline), "guide"),
+        Series("baseline", x[[0, -1]], np.full(2, evaluation.rounds[0].scores.baseline), "guide"),
     )
     return Curves(f"Score by {x_title}", x_title, title, series)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from penguin_tui import words
 from penguin_tui.learn.dataset import sample_of
 from penguin_tui.learn.encode import Encoder
 from penguin_tui.learn.features.base import Feature
@@ -117,7 +118,8 @@ def _dials(feature: Feature, place: int, values: Floats) -> Iterator[_Dial]:
         return
     grid = _grid(known)
     nearest = np.bincount(np.searchsorted((grid[1:] + grid[:-1]) / 2, known), minlength=len(grid))
-    yield _Dial(name, place, (name,), grid, tuple(map(feature.text, grid)), nearest * 1.0, grid)
+    texts = tuple(map(words.number if type(feature) is NumberFeature else feature.text, grid))
+    yield _Dial(name, place, (name,), grid, texts, nearest * 1.0, grid)
     for cycle in feature.cycles if isinstance(feature, DateFeature) else ():
         if cycle in _SHOWN_CYCLES:
             groups = pd.Series(known).groupby(cycle_values(cycle, known))
@@ -159,5 +161,5 @@ def effects_view(effects: Effects | None) -> View:
     low, high = (
         f"{effects.text(line[at])} at {first.names[at]}" for at in (line.argmin(), line.argmax())
     )
-    lead = f"{first.feature} moves {moved} most: from {low} to {high}."
+    lead = f"{first.feature} moves {moved} most: from {low} to {high}".removesuffix(".") + "."
     return view("Effects", [Prose((lead,), "lead"), effects], _HELP)

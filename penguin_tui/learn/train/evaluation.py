@@ -19,8 +19,10 @@ from penguin_tui.learn.metrics import Targets
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.learn.splits import Plan
 from penguin_tui.results.figures import Floats, Ints, Mask
-from penguin_tui.results.scores import Interval
+from penguin_tui.results.scores import ACCURACY, ROC_AUC, Interval
 from penguin_tui.results.train import Scores
+
+_LEAST_GAIN, _LOPSIDED = 0.02, 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +82,15 @@ class Evaluation:
         """In accuracy or R². Under another metric, they are the first round's."""
         is_plain = self.held_out.plain is self.held_out
         return self.mean.scores if is_plain else self.held_out.plain.round.scores
+
+    @property
+    def telling_goal(self) -> Goal:
+        """AUC in place of accuracy, where a threshold gives that up or one class is nearly all."""
+        goal, (score, _, baseline) = self.data.goal, self.plain
+        if goal.metric != ACCURACY or self.thresholds is None:
+            return goal
+        is_blind = goal.threshold is not None or baseline >= max(score - _LEAST_GAIN, _LOPSIDED)
+        return replace(goal, metric=ROC_AUC, threshold=None, costs=None) if is_blind else goal
 
     @cached_property
     def interval(self) -> Interval:

@@ -1,6 +1,5 @@
 """What each feature counts for, in any model: how far the score falls when it is shuffled."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -15,13 +14,11 @@ from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.learn.train.screening import worth_a_look
 from penguin_tui.results.figures import Bar, Figure, Floats, Grid, Prose
 from penguin_tui.results.report import OnProgress, View
-from penguin_tui.results.scores import ACCURACY, ROC_AUC
 from penguin_tui.spec.display import Display
 from penguin_tui.spec.models import BASELINE
 
 _MOST_LINES = 60
 _SHUFFLES = 5
-_LEAST_GAIN = 0.02
 _MOST_ROWS, _FEWEST_ROWS, _MOST_CELLS = 5000, 300, 20_000
 
 
@@ -42,7 +39,7 @@ def _figures(evaluation: Evaluation, on_progress: OnProgress) -> list[Figure]:
     means, spreads = np.nan_to_num([np.nanmean(drops, axis=1), np.nanstd(drops, axis=1)])
     order = np.argsort(-means, kind="stable")[:_MOST_LINES]
     bars = np.nan_to_num(np.maximum(means, 0) / means.max())
-    metric = _judge(evaluation).metric
+    metric = evaluation.telling_goal.metric
     change = "rise" if metric.is_loss else "fall"
     grid = Grid(
         sampled_title(f"{change.title()} in {metric.title}", len(order), len(means)),
@@ -66,18 +63,9 @@ def _figures(evaluation: Evaluation, on_progress: OnProgress) -> list[Figure]:
     return [Prose((lead,), "lead"), grid, Prose((note,), "quiet")]
 
 
-def _judge(evaluation: Evaluation) -> Goal:
-    """Accuracy says little where a threshold gives it up, or where one class is nearly all."""
-    goal, (score, _, baseline) = evaluation.data.goal, evaluation.plain
-    if goal.metric != ACCURACY or evaluation.thresholds is None:
-        return goal
-    is_blind = goal.threshold is not None or score - baseline < _LEAST_GAIN
-    return replace(goal, metric=ROC_AUC, threshold=None, costs=None) if is_blind else goal
-
-
 def drops_of(evaluation: Evaluation, on_progress: OnProgress) -> tuple[Floats, int]:
     """A line for each feature, of what each shuffle cost; and how many rows were shuffled."""
-    data, models, goal = evaluation.data, evaluation.models, _judge(evaluation)
+    data, models, goal = evaluation.data, evaluation.models, evaluation.telling_goal
 
     def shuffle() -> tuple[Floats, int]:
         tried = worth_a_look(evaluation)

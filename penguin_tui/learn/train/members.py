@@ -16,14 +16,16 @@ def members(request: TrainRequest, evaluation: Evaluation) -> View | None:
     total, most = sum(one.weight for one in named), max(one.weight for one in named)
     alone = [one.request(request) for one in named]
     rows = tuple(
-        (member.weight / total, Bar(member.weight / most), single.short_label)
+        (single.short_label, member.weight / total, Bar(member.weight / most))
         for member, single in zip(named, alone, strict=True)
     )
     return view(
         "Members",
         [
-            Prose((f"It blends {words.listing([one.short_label for one in alone])}.",), "lead"),
-            Grid("", ("share", "", "model"), rows, {"share": ".0%"}, tuple(alone)),
+            Prose(
+                (f"It blends {words.count(len(alone), 'model')}, led by {alone[0].model}.",), "lead"
+            ),
+            Grid("", ("model", "share", ""), rows, {"share": ".0%"}, tuple(alone)),
         ],
         "The ensemble answers with the weighted mean of these models' probabilities or numbers.",
         "Enter trains one alone.",

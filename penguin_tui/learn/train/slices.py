@@ -68,7 +68,7 @@ def _weakest(run_rows: RunRows, evaluation: Evaluation) -> list[Slice]:
     independence = stats.effective_rows(bad[some] * 1.0, units) / len(some)
     found = weak_spots(table, names, positions[some], bad[some], independence)
     slices = [_slice(evaluation, table, positions, clauses) for clauses in found]
-    return sorted(slices, key=lambda one: -one.error)
+    return sorted((one for one in slices if one.error > errors.mean()), key=lambda one: -one.error)
 
 
 def by_column(run_rows: RunRows, evaluation: Evaluation, name: str) -> list[Slice]:

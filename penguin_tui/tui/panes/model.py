@@ -83,7 +83,7 @@ class ModelPane(Pane):
             parts.append(request.short_label)
         named = ("Log target", "k", "Cost", "Threshold", "By")
         parts += [
-            f"{label.lower()} {texts[label]}"
+            f"{label.lower()} {texts[label]}".removesuffix(" yes")
             for label in named
             if texts.get(label, "") not in ("", "by cost")
         ]
