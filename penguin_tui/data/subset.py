@@ -11,7 +11,7 @@ from penguin_tui.data.profile import profile
 from penguin_tui.data.steps import Filter, Step, Steps
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import natural_task
-from penguin_tui.results.figures import Classes, Floats, Ints, Label
+from penguin_tui.results.figures import Classes, Floats, Ints, Label, commonest
 from penguin_tui.results.summary import Profile
 from penguin_tui.results.values import cell_text
 from penguin_tui.spec.columns import Kind
@@ -99,12 +99,8 @@ class Subset:
         codes, distinct = pd.factorize(self.cells(name))
         if len(distinct) <= most:
             return self.table.classes(name).take(self.positions)
-        counts = np.bincount(codes + 1)[1:]
-        kept = np.argsort(-counts, kind="stable")[: most - 1]
-        renumbered = np.append(np.full(len(counts), most - 1), -1)
-        renumbered[kept] = np.arange(most - 1)
+        kept, renumbered, others = commonest(codes, len(distinct), most)
         labels = [Label(cell_text(value), slot) for slot, value in enumerate(distinct[kept])]
-        others = Label(f"{len(counts) - len(kept):,} others", -1)
         return Classes(name, (*labels, others), renumbered[codes])
 
     def has_classes(self, name: str) -> bool:

@@ -30,7 +30,7 @@ from penguin_tui.results.report import Report
 def frame_of(figure: Figure) -> pd.DataFrame | None:
     """The numbers that a figure draws. Prose has none."""
     match figure:
-        case Grid():
+        case Grid() if not figure.is_sketch:
             rows = [list(map(name_of, row)) for row in figure.rows]
             frame = pd.DataFrame(rows, columns=list(figure.header))
             drawn = [

@@ -1,7 +1,7 @@
 """Pieces that the reports of several actions share."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from penguin_tui.results.figures import (
     Matrix,
     Rows,
     Scatter,
+    commonest,
     name_of,
 )
 from penguin_tui.results.report import View
@@ -93,12 +94,8 @@ def _commonest(classes: Classes, counted: Classes) -> tuple[tuple[Label | str, .
     size = len(classes.labels)
     if size <= MOST_MATRIX_LABELS:
         return classes.labels, classes.codes.astype(np.intp)
-    order = np.argsort(-np.bincount(counted.codes, minlength=size), kind="stable")
-    kept = np.sort(order[: MOST_MATRIX_LABELS - 1])
-    renumbered = np.full(size, len(kept))
-    renumbered[kept] = np.arange(len(kept))
-    labels: Sequence[Label | str] = [classes.labels[index] for index in kept]
-    return (*labels, f"{size - len(kept)} others"), renumbered[classes.codes]
+    kept, renumbered, others = commonest(counted.codes, size, MOST_MATRIX_LABELS)
+    return (*(classes.labels[at] for at in kept), others), renumbered[classes.codes]
 
 
 def label_values(table: Table, name: str, labels: Iterable[Label]) -> list[str | int | float]:

@@ -8,7 +8,6 @@ from penguin_tui.render.figure import draw_figure, links_across, links_of
 from penguin_tui.render.lines import Line, beside, block_width, clip, fit, gap_if, span, wrap
 from penguin_tui.render.look import Look
 from penguin_tui.results.figures import (
-    Bar,
     Effects,
     Figure,
     Grid,
@@ -132,6 +131,7 @@ class Painter:
 
     def _side_width(self, page: Page, tables: Sequence[Figure], width: int) -> int | None:
         """The width of tables that stand beside a plot, or None if they must go above it."""
+        tables = [one for one in tables if not _is_sketch(one)] or tables
         natural = max(self._natural_width(page, table) for table in tables)
         if natural <= _SLIM_TABLE and 0 <= width - 2 * _SLIM_TABLE - _GUTTER < _NARROWEST_PLOT // 2:
             return _SLIM_TABLE  # a plot that is narrow but tall says more than a flat one
@@ -177,10 +177,7 @@ class Painter:
             is_table = tables > 1 and not isinstance(figure, Prose)
             size = min(self._natural_width(page, figure), width) if is_table else width
             spare = width - sum(rows[-1].values()) - _GUTTER * len(rows[-1]) if rows else 0
-            has_bars = isinstance(figure, Grid) and any(
-                isinstance(row[-1], Bar) for row in figure.rows[:1]
-            )
-            if spare >= size - _SPARE_BAR * has_bars:
+            if spare >= size - _SPARE_BAR * _is_sketch(figure):
                 rows[-1][figure] = min(size, spare)
             else:
                 rows.append({figure: size})
@@ -200,6 +197,10 @@ class Painter:
     def _figure(self, page: Page, figure: Figure, width: int, height: int | None) -> list[Line]:
         cursor = self.cursor if figure is page.linked else None
         return draw_figure(figure, width, height, self.look, cursor)
+
+
+def _is_sketch(figure: Figure) -> bool:
+    return isinstance(figure, Grid) and figure.is_sketch
 
 
 def _is_filler(figure: Figure) -> bool:

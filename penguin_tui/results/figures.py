@@ -43,6 +43,17 @@ class Classes:
         return replace(self, labels=labels, codes=renumbered[codes])
 
 
+def commonest(codes: Ints, size: int, most: int) -> tuple[Ints, Ints, Label]:
+    """Of `size` values, those that stay when the rarest are pooled so as to leave `most`.
+
+    They come with each value's new code, then -1 for a gap; and with the label of the pool.
+    """
+    kept = np.argsort(-np.bincount(codes + 1, minlength=size + 1)[1:], kind="stable")[: most - 1]
+    renumbered = np.append(np.full(size, most - 1), -1)
+    renumbered[kept] = np.arange(most - 1)
+    return kept, renumbered, Label(f"{size - len(kept):,} others", -1)
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """A link to rows of the table. With `parts`, only those of `positions` in one part."""
@@ -120,6 +131,11 @@ class Grid:
     """A column of long text. Where the table would cut it, it takes a line under each row."""
     start: int = 0
     """The row where the cursor starts."""
+
+    @property
+    def is_sketch(self) -> bool:
+        """Whether it is only names and bars, which can shrink and have no numbers to export."""
+        return not any(self.header) and all(isinstance(row[-1], Bar) for row in self.rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,7 +37,7 @@ from penguin_tui.results.report import View
 from penguin_tui.spec.models import BASELINE
 
 _FEW_FEATURES, _TELLING = 4, 0.4
-_DRIVERS, _MINOR = 5, 0.04
+_DRIVERS, _MINOR = 4, 0.04
 
 
 class Findings(NamedTuple):
@@ -59,7 +59,7 @@ def overview(
     if findings and not is_baseline:
         if plot is None and findings.effects.panels:
             figures.append(replace(findings.effects, is_filler=True))
-        figures += [_drivers(data, findings, brief=plot is not None), Prose((findings.weakest,))]
+        figures += [_drivers(data, findings), Prose((findings.weakest,))]
     help = (
         "Each line of the matrix is a true class, and counts off the diagonal are mistakes."
         if data.labels
@@ -98,7 +98,7 @@ def rows_scatter(table: Table, evaluation: Evaluation, title: str) -> tuple[Scat
     return class_scatter(table, data, data.classes(data.y), title, among)
 
 
-def _drivers(data: Dataset, findings: Findings, brief: bool) -> Figure:
+def _drivers(data: Dataset, findings: Findings) -> Figure:
     falls, shapes = findings.falls, {one.feature: one.shape for one in findings.effects.panels}
     order = [
         at
@@ -108,8 +108,6 @@ def _drivers(data: Dataset, findings: Findings, brief: bool) -> Figure:
     names = [f"{data.names[at]} {shapes.get(data.names[at], '')}".rstrip() for at in order]
     if not order:
         return Prose(("No one feature drives it.",))
-    if brief:
-        return Prose((f"Driven by {words.listing(names[:3])}.",))
     rows = tuple(
         (name, Bar(falls[at] / falls.max())) for name, at in zip(names, order, strict=True)
     )

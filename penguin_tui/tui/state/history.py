@@ -50,6 +50,8 @@ class History:
     pinned: Run | None = None
     unsaved: list[Run] = field(default_factory=list)
     _runs: dict[object, Run] = field(default_factory=dict, repr=False)
+    _looks: dict[tuple[str, str], set[object]] = field(default_factory=dict, repr=False)
+    """The runs that were scored on each set of test rows."""
     _passable: Run | None = field(default=None, repr=False)
 
     @property
@@ -61,6 +63,7 @@ class History:
         earlier = self._runs.pop(run.identity, run)
         stayed_before = earlier.time < run.time and not earlier.passing
         self._runs[run.identity] = replace(run, passing=False) if stayed_before else run
+        self._looks.setdefault((run.score.test_set, run.data), set()).add(run.identity)
 
     def record(self, request: Request, steps: Steps, score: Score, live: bool) -> None:
         if score.value is not None and not math.isfinite(score.value):  # JSON has no NaN
@@ -84,6 +87,7 @@ class History:
             return with_names(subset, steps, names)
 
         runs, pinned, self._runs, self._passable = self.runs, self.pinned, {}, None
+        self._looks.clear()
         for old in runs:
             run = old
             with suppress(PenguinError):  # a run on an earlier file may not fit this one
@@ -122,9 +126,8 @@ class History:
 
     def reuse_warning(self) -> tuple[str, ...]:
         """A warning once the latest run's test rows have judged many runs."""
-        runs = self.runs
-        latest = runs[-1].score.test_set if runs else ""
-        looks = sum(run.score.test_set == latest and run.data == self.data for run in runs)
+        latest = next(reversed(self._runs.values())).score.test_set if self._runs else ""
+        looks = len(self._looks.get((latest, self.data), ()))
         if not latest or looks < _MANY_LOOKS:
             return ()
         return (
