@@ -54,6 +54,8 @@ def first_link(figure: Figure | None) -> int:
     """Where the cursor starts."""
     if isinstance(figure, Histogram):
         return int(figure.counts.sum(axis=0).argmax())
+    if isinstance(figure, Matrix):
+        return next((at for at, link in enumerate(figure.links) if link), 0)
     return figure.start if isinstance(figure, Grid) else 0
 
 

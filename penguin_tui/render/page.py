@@ -106,9 +106,14 @@ class Painter:
             if room:
                 under, foot = self._shared_out(page, remarks, side, width, room - len(column), True)
                 column += gap_if(len(column) + len(under) + len(foot) < room) + under
-            drawn = self._plots(page, plots, rest, room and max(room - len(foot), len(column)))
+            drawn = self._plots(
+                page, plots, rest, room and max(room - len(foot), min(len(column), room))
+            )
             return beside([column, drawn], [side, rest], _GUTTER) + foot
         share = room and max(room - _LOWEST_PLOT, room // 2)
+        if room and not side:  # the plot needs the room more than a sketch does
+            foot = self._texts(page, list(filter(_is_sketch, texts)), width, None, False) + foot
+            texts = [one for one in texts if not _is_sketch(one)]
         top = self._texts(page, texts, side or width, share, spacious)
         if side:
             under, foot = self._shared_out(page, remarks, rest, width, len(top), False)

@@ -9,11 +9,12 @@ from penguin_tui import words
 from penguin_tui.render.axis import Axis
 from penguin_tui.render.canvas import Canvas, Key
 from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, WRONG_SHARES, Look, Mark
-from penguin_tui.results.figures import MANY_POINTS, Classes, Floats, Ints, Mask, Ramp
+from penguin_tui.results.crowding import MANY_POINTS, are_few
+from penguin_tui.results.figures import Classes, Floats, Ints, Mask, Ramp
 
 _OWNS_CELL = 0.95
 """The share of a cell that a class needs to stand there alone, rare classes counting for more."""
-_FEW_POINTS, _FEW_MISTAKES, _FEW_NUMBERS, _LOW_PLOT = 40, 25, 120, 8
+_FEW_POINTS, _FEW_NUMBERS, _LOW_PLOT = 40, 120, 8
 _DOTS = np.array([[0x40, 0x04, 0x02, 0x01], [0x80, 0x20, 0x10, 0x08]])
 """A braille cell's bits, by column and then by row from the bottom."""
 _RARE = 0.005
@@ -118,10 +119,6 @@ def spread_out(values: Floats, axis: Axis, seed: int) -> Floats:
     if len(values) <= MANY_POINTS or not axis.whole or axis.high - axis.low > _FEW_NUMBERS:
         return values
     return values + np.resize(np.random.default_rng(seed).uniform(-0.4, 0.4, 10_007), len(values))
-
-
-def are_few(wrong: Mask) -> bool:
-    return len(wrong) <= MANY_POINTS and int(wrong.sum()) <= _FEW_MISTAKES
 
 
 def mistake_keys(wrong: Mask, may_shade: bool, look: Look) -> list[Key]:

@@ -99,8 +99,6 @@ class Spark:
     """The share of its width at which a rule crosses it."""
 
 
-MANY_POINTS = 600
-"""A scatter plot of more shows density, and the share of mistakes in place of each."""
 COMPACT = "compact"
 """A grid's format for numbers in few cells."""
 

@@ -7,7 +7,7 @@ from penguin_tui.tui.state.workspace import MODEL_PANES, TABLE_PANES, PaneName
 SMALLEST = (60, 16)
 _ALL_FOUR = (110, 30)
 """The room that four panes need, between the status line and the footer."""
-_ROOM_FOR_A_STRIP = 20
+_ROOM_FOR_A_STRIP = 17
 """In a narrow window this tall, the form shrinks to one line above the results."""
 
 

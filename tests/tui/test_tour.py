@@ -37,6 +37,7 @@ async def test_on_the_penguins():
     assert "93.2%. That dip is within the luck of the split" in said
     assert said.count("That is overfitting") == 1
     assert re.search(r"fell from 0\.7\d+ to 0\.[67]\d+\. That is overfitting", said)
+    assert "what drives the answer" in said and "such slices" in said
     assert "+1.9 points on split 1" in said
     assert re.search(r"9[3-7]\.\d%, from a model that learned nothing", said)
     assert "k = 3" in said

@@ -20,10 +20,10 @@ from penguin_tui.render.axis import Axis, axis_over
 from penguin_tui.render.charts import curves_axes
 from penguin_tui.render.histogram import histogram_axes
 from penguin_tui.render.look import GLYPHS, RAMP
-from penguin_tui.render.points import are_few, colour_keys, ramp_levels, spread_out
+from penguin_tui.render.points import colour_keys, ramp_levels, spread_out
 from penguin_tui.render.scatter import scatter_axes
+from penguin_tui.results.crowding import MANY_POINTS, are_few
 from penguin_tui.results.figures import (
-    MANY_POINTS,
     Classes,
     Curves,
     Effect,

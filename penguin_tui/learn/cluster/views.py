@@ -52,8 +52,8 @@ def cluster_views(
             "Clusters",
             [
                 _sizes(found),
-                Prose(tuple(f"{at}: {text}" for at, text in enumerate(descriptions, 1))),
                 scatter,
+                Prose(tuple(f"{at}: {text}" for at, text in enumerate(descriptions, 1))),
             ],
             "Each cluster's size and silhouette, and what sets it apart from all the rows, the "
             "strongest first.",

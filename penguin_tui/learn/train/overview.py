@@ -20,8 +20,8 @@ from penguin_tui.learn.train.curves import distribution, has_fold_scores
 from penguin_tui.learn.train.deciding import chances_grid
 from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.learn.train.scores import measures_grid
+from penguin_tui.results.crowding import are_few
 from penguin_tui.results.figures import (
-    MANY_POINTS,
     Bar,
     Effects,
     Figure,
@@ -85,14 +85,16 @@ def _plot(table: Table, evaluation: Evaluation) -> Plot | None:
         )
         return scatter if shows else None, rows
 
-    scatter, rows = evaluation.plan.kept.once("scatter", telling)
+    scatter, rows = evaluation.plan.kept.once(
+        ("scatter", are_few(evaluation.wrong_in_data)), telling
+    )
     return scatter and replace(scatter, wrong=evaluation.wrong_in_data[rows])
 
 
 def rows_scatter(table: Table, evaluation: Evaluation, title: str) -> tuple[Scatter | None, Ints]:
-    """The rows by class, and which were drawn. Of many, only those that could be mistakes."""
+    """The rows by class, and which were drawn. A share of mistakes is of the tested alone."""
     data, among = evaluation.data, np.arange(len(evaluation.data))
-    if len(data) > MANY_POINTS:
+    if not are_few(evaluation.wrong_in_data):
         among = np.sort(evaluation.plan.tested)
         title += ", held-out" if len(among) < len(data) else ""
     return class_scatter(table, data, data.classes(data.y), title, among)

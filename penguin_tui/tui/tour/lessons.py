@@ -196,11 +196,11 @@ class Tour:
     def _mistakes(self, workspace: Workspace) -> tuple[str, str]:
         report = _current(workspace, TrainReport)
         seen = [view.name for view in report.views if view.figures] if report else []
-        if workspace.opened:
+        if workspace.opened and workspace.focus == "data":
             count = words.count(len(workspace.shown), "row")
             return (
                 f"The {count} behind that number, each with its prediction.",
-                "Press Esc, then 6.",
+                "Press 6 to see why it answers so.",
             )
         if "Slices" in seen:
             return (
@@ -212,7 +212,7 @@ class Tour:
             return (
                 "These views say what drives the answer: the tree's own questions, and which way "
                 "each feature moves it.",
-                "Press 6 again for the effects, and then 7 for where it fails.",
+                "Press 7 to see where it fails, or first 6 again for the effects.",
             )
         if not self.classifies:
             return (
@@ -223,7 +223,7 @@ class Tour:
         return (
             "One number hides where a model fails. In the matrix, a row is the true class and a "
             "column is the answer given, so all that lies off the diagonal is a mistake.",
-            "Move to a mistake with the arrows and press Enter. Or press 6.",
+            "Move to a mistake with the arrows and press Enter.",
         )
 
     def _luck(self, workspace: Workspace) -> tuple[str, str]:
