@@ -31,8 +31,8 @@ class Points:
         self.canvas, self.colour, self.look = canvas, colour, look
         finite = np.isfinite(xs) & np.isfinite(ys)
         self.kept: Mask | slice = slice(None) if finite.all() else finite
-        self._across = canvas.x.cells(xs[self.kept], 2 * canvas.width)
-        self._up = canvas.y.cells(ys[self.kept], 4 * canvas.height)
+        self._across = canvas.x.cells(xs[self.kept], 2 * canvas.width).astype(np.int32)
+        self._up = canvas.y.cells(ys[self.kept], 4 * canvas.height).astype(np.int32)
         self.columns, self.rows = self._across >> 1, self._up >> 2
         self.cells = self.rows * canvas.width + self.columns
         self.counts = np.bincount(self.cells, minlength=canvas.width * canvas.height)

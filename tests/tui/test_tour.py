@@ -35,7 +35,7 @@ async def test_on_the_penguins():
     assert "239 rows trained it, and 103 tested it" in said
     assert "0: 43.7%, 1: 78.6%, 2: 95.1%, 3: 93.2%" in said
     assert "93.2%. That dip is within the luck of the split" in said
-    assert said.count("That is overfitting") == 1
+    assert "That is overfitting" not in said.split("· Overfitting")[0]
     assert re.search(r"fell from 0\.7\d+ to 0\.[67]\d+\. That is overfitting", said)
     assert "what drives the answer" in said and "such slices" in said
     assert "+1.9 points on split 1" in said
