@@ -73,3 +73,9 @@ def share_empty_sets(estimator: Any) -> None:
         if not len(predictor.raw_left_cat_bitsets):
             empty = predictor.raw_left_cat_bitsets if empty is None else empty
             predictor.raw_left_cat_bitsets = predictor.binned_left_cat_bitsets = empty
+
+
+def mark_flat_splines(transformer: Any) -> None:
+    """Release 1.10 keeps a mask of the features whose knots coincide, which 1.9 does not."""
+    knots = [spline.t for spline in transformer.bsplines_]
+    transformer._unique_knot_mask = np.array([not np.ptp(one) for one in knots])

@@ -11,7 +11,7 @@ from sklearn.preprocessing import SplineTransformer
 
 from penguin_tui.learn.learner import core_of
 from penguin_tui.learn.saved.pipelines import singles_in
-from penguin_tui.learn.sklearn_hooks import share_empty_sets
+from penguin_tui.learn.sklearn_hooks import mark_flat_splines, share_empty_sets
 
 
 def pack(pipeline: Pipeline) -> None:
@@ -28,6 +28,7 @@ def unpack(pipeline: Pipeline) -> None:
         counter.vocabulary_ = json.loads(counter.vocabulary_)
     for bend in _transformers(pipeline, SplineTransformer):
         bend.bsplines_ = [BSpline(*parts) for parts in bend.bsplines_]
+        mark_flat_splines(bend)
 
 
 def _transformers(pipeline: Pipeline, kind: type) -> Iterator[Any]:

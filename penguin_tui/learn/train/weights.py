@@ -1,6 +1,5 @@
 """A linear model's weights, with how sure each one is."""
 
-import math
 from collections.abc import Iterator
 from functools import partial
 from typing import Any, cast
@@ -99,7 +98,9 @@ def _errors(evaluation: Evaluation, x: Inputs, rows: Ints, growth: float) -> Flo
         chances = said[
             :, estimator.classes_[1:] if len(estimator.classes_) == 2 else estimator.classes_
         ].T
-        lines, penalty = chances * (1 - chances), 1 / getattr(estimator, "C", math.inf)
+        c = getattr(estimator, "C", None)  # from scikit-learn 1.10, an unset C is a word
+        penalty = 1 / c if isinstance(c, int | float) else getattr(estimator, "alpha", 0)
+        lines = chances * (1 - chances)
     else:
         log = {np.exp: np.log, np.expm1: np.log1p}.get(cast(Any, unlog), np.asarray)
         y, said = log(data.y[rows]), log(said[:, 0])
