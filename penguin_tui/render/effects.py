@@ -1,6 +1,7 @@
 """Small curves and dot plots of what each feature does, all on one scale."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -36,91 +37,92 @@ def draw_effects(
     room = (height or count * LOWEST * 2) - len(below) - 1
     down = min(-(-count // across), max(room // (LOWEST if room < 3 * LOWEST else _ROOMY), 1))
     each, tall = (width + _GAP) // across - _GAP, min(room // down, _TALLEST if height else 8)
+    rows = tall - 1 - (tall >= _ROOMY)
+    panels = _Panels(effects, scale, marks, each, rows, look)
     shown = window(count, across * down, cursor or 0)
     place = f" · {shown.start + 1}–{shown.stop}/{count}" if len(shown) < count else ""
     lines = [[span(clip(effects.title, width - len(place)) + place, look.quiet)]]
     for start in range(shown.start, shown.stop, across):
         blocks = []
         for at in range(start, min(start + across, shown.stop)):
-            one, rows = effects.panels[at], tall - 1 - (tall >= _ROOMY)
+            one = effects.panels[at]
             is_cut = one.amounts is None and len(one.names) > rows
             ends = f" {rows} of {len(one.names)}" if is_cut else ""
             title = span(
                 clip(f"{one.feature} {one.shape}".rstrip(), each),
                 look.cursor if at == cursor else look.strong,
             )
-            draw = _dot_plot if one.amounts is None else _curve
-            blocks.append(
-                [
-                    [title, span(ends, look.quiet)],
-                    *draw(effects, one, scale, marks, each, rows, look),
-                ]
-            )
+            drawn = panels.dot_plot(one) if one.amounts is None else panels.curve(one)
+            blocks.append([[title, span(ends, look.quiet)], *drawn])
         lines += (beside(blocks, [each] * len(blocks), _GAP) + [[]] * tall)[:tall]
     return lines + below
 
 
-def _curve(
-    effects: Effects,
-    one: Effect,
-    scale: Axis,
-    marks: Sequence[Mark],
-    width: int,
-    height: int,
-    look: Look,
-) -> list[Line]:
-    assert one.amounts is not None
-    ends = {0: effects.text(scale.high), height - 2: effects.text(scale.low)}
-    margin = max(map(width_of, ends.values()))
-    canvas = Canvas(width - margin - 1, height - 1, axis_over(one.amounts, pad=0, log=None), scale)
-    for answers, mark in zip(one.answers.T, marks, strict=True):
-        canvas.line(one.amounts, answers, mark[1] or look.accent)
-        if len(marks) > 1 or len(answers) == 1:
-            canvas.put_at(one.amounts[-1], answers[-1], mark)
-    lines = [
-        [
-            span(right(ends.get(row, ""), margin), look.quiet),
-            span("┤" if row in ends else "│", look.rule),
-            *cells,
-        ]
-        for row, cells in enumerate(canvas.lines())
-    ]
-    first, last = (clip(name, canvas.width // 2) for name in (one.names[0], one.names[-1]))
-    between = ("log" if canvas.x.log else "").center(canvas.width - width_of(first + last))
-    return [*lines, [span(" " * (margin + 1) + first + between + last, look.quiet)]]
+@dataclass(frozen=True)
+class _Panels:
+    """What all the panels of a figure share."""
 
+    effects: Effects
+    scale: Axis
+    marks: Sequence[Mark]
+    width: int
+    height: int
+    look: Look
 
-def _dot_plot(
-    effects: Effects,
-    one: Effect,
-    scale: Axis,
-    marks: Sequence[Mark],
-    width: int,
-    height: int,
-    look: Look,
-) -> list[Line]:
-    """Of too many values, the highest and the lowest."""
-    order = np.argsort(
-        -one.answers[:, np.ptp(one.answers, axis=0).argmax()], kind="stable"
-    ).tolist()
-    if len(order) > height:
-        order[(height + 1) // 2 : len(order) - height // 2] = []
-    texts = [effects.text(one.answers[at, 0]) if len(marks) == 1 else "" for at in order]
-    numbers = max(map(width_of, texts))
-    labels = min(max(width_of(one.names[at]) for at in order), width // 2)
-    lines = []
-    for at, name, text in zip(
-        order, shorten([one.names[at] for at in order], labels), texts, strict=True
-    ):
-        canvas = Canvas(width - labels - numbers - 2, 1, scale, scale)
-        canvas.cells = [[("·", look.rule)] * canvas.width]
-        for answer, mark in zip(one.answers[at], marks, strict=True):
-            canvas.put_at(answer, answer, mark)
-        lines.append(
-            [
-                span(left(name, labels) + " "),
-                *canvas.lines()[0],
-                span(" " + right(text, numbers), look.quiet),
-            ]
+    def curve(self, one: Effect) -> list[Line]:
+        assert one.amounts is not None
+        ends = {
+            0: self.effects.text(self.scale.high),
+            self.height - 2: self.effects.text(self.scale.low),
+        }
+        margin = max(map(width_of, ends.values()))
+        canvas = Canvas(
+            self.width - margin - 1,
+            self.height - 1,
+            axis_over(one.amounts, pad=0, log=None),
+            self.scale,
         )
-    return lines
+        for answers, mark in zip(one.answers.T, self.marks, strict=True):
+            canvas.line(one.amounts, answers, mark[1] or self.look.accent)
+            if len(self.marks) > 1 or len(answers) == 1:
+                canvas.put_at(one.amounts[-1], answers[-1], mark)
+        lines = [
+            [
+                span(right(ends.get(row, ""), margin), self.look.quiet),
+                span("┤" if row in ends else "│", self.look.rule),
+                *cells,
+            ]
+            for row, cells in enumerate(canvas.lines())
+        ]
+        first, last = (clip(name, canvas.width // 2) for name in (one.names[0], one.names[-1]))
+        between = ("log" if canvas.x.log else "").center(canvas.width - width_of(first + last))
+        return [*lines, [span(" " * (margin + 1) + first + between + last, self.look.quiet)]]
+
+    def dot_plot(self, one: Effect) -> list[Line]:
+        """Of too many values, the highest and the lowest."""
+        order = np.argsort(
+            -one.answers[:, np.ptp(one.answers, axis=0).argmax()], kind="stable"
+        ).tolist()
+        if len(order) > self.height:
+            order[(self.height + 1) // 2 : len(order) - self.height // 2] = []
+        texts = [
+            self.effects.text(one.answers[at, 0]) if len(self.marks) == 1 else "" for at in order
+        ]
+        numbers = max(map(width_of, texts))
+        labels = min(max(width_of(one.names[at]) for at in order), self.width // 2)
+        lines = []
+        for at, name, text in zip(
+            order, shorten([one.names[at] for at in order], labels), texts, strict=True
+        ):
+            canvas = Canvas(self.width - labels - numbers - 2, 1, self.scale, self.scale)
+            canvas.cells = [[("·", self.look.rule)] * canvas.width]
+            for answer, mark in zip(one.answers[at], self.marks, strict=True):
+                canvas.put_at(answer, answer, mark)
+            lines.append(
+                [
+                    span(left(name, labels) + " "),
+                    *canvas.lines()[0],
+                    span(" " + right(text, numbers), self.look.quiet),
+                ]
+            )
+        return lines

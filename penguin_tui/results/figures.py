@@ -325,3 +325,7 @@ Figure = Prose | Grid | Matrix | Plot
 def name_of(cell: Label | Other) -> str | Other:
     """A label's name, and anything else as it is."""
     return cell.name if isinstance(cell, Label) else cell
+
+
+def is_filler(figure: Figure) -> bool:
+    return isinstance(figure, Effects) and figure.is_filler

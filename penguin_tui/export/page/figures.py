@@ -6,7 +6,7 @@ from itertools import groupby
 from penguin_tui.export.page.picture import escaped
 from penguin_tui.export.page.plots import plot_html
 from penguin_tui.export.page.tables import grid_html, matrix_html
-from penguin_tui.results.figures import Effects, Figure, Grid, Matrix, Prose
+from penguin_tui.results.figures import Figure, Grid, Matrix, Prose, is_filler
 
 STYLE = """
 .penguin-tui { font: 16px/1.5 system-ui, sans-serif; color: #1f2328; background: #fbfbf8 }
@@ -43,7 +43,7 @@ def _figure_html(figure: Figure) -> str:
             return grid_html(figure)
         case Matrix():
             return matrix_html(figure)
-    return "" if isinstance(figure, Effects) and figure.is_filler else plot_html(figure)
+    return "" if is_filler(figure) else plot_html(figure)
 
 
 def html_fragment(figures: Iterable[Figure]) -> str:
