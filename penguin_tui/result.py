@@ -148,9 +148,7 @@ class Result:
     def _with_views(self, names: Sequence[str]) -> Report:
         """The report with these views computed, if they were not."""
         report = self.report
-        if not (
-            report.request and any(view.is_pending for view in map(report.view, names) if view)
-        ):
+        if not (report.request and report.lacks(names)):
             return report
         from penguin_tui.learn.run import run
 

@@ -79,9 +79,10 @@ class Session:
             last = arrived
         return last
 
-    def time_of(self, text, seconds=90):
+    def time_of(self, text, seconds=90, start=None):
         """When this text next arrives. No screen is emulated, which would take a core."""
-        start, deadline = len(self.received), time.perf_counter() + seconds
+        start = len(self.received) if start is None else start
+        deadline = time.perf_counter() + seconds
         while text.encode() not in self.received[start:]:
             assert time.perf_counter() < deadline, f"no {text!r} in:\n{self.text}"
             self._receive(0.1)

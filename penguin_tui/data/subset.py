@@ -1,7 +1,7 @@
 """A table after the user's steps: its columns as they are now, and the rows that are left."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -26,6 +26,7 @@ class Subset:
     earlier: "Subset | None" = None
     """The subset before the last step, which is `step`."""
     step: Step | None = None
+    _class_names: dict[str, tuple[str, ...]] = field(default_factory=dict, init=False, repr=False)
 
     @staticmethod
     def of(table: Table, steps: Iterable[Step] = ()) -> "Subset":
@@ -102,6 +103,12 @@ class Subset:
         kept, renumbered, others = commonest(codes, len(distinct), most)
         labels = [Label(cell_text(value), slot) for slot, value in enumerate(distinct[kept])]
         return Classes(name, (*labels, others), renumbered[codes])
+
+    def class_names(self, name: str) -> tuple[str, ...]:
+        """A column's classes among the rows; of more than three, only a few."""
+        if name not in self._class_names:
+            self._class_names[name] = tuple(one.name for one in self.classes(name, 3).labels)
+        return self._class_names[name]
 
     def has_classes(self, name: str) -> bool:
         """Whether a column sorts rows into classes, as categories and a few whole numbers do."""

@@ -74,6 +74,12 @@ class Fold:
             self.encoded(part)
         return self
 
+    def turn_to(self, data: Dataset, learner: Learner) -> None:
+        """Serve this learner and the goal of these same rows, and free the inputs of others."""
+        styles = {part.model.style for part, _ in learner.parts}
+        self._encoded = {style: one for style, one in self._encoded.items() if style in styles}
+        self.data = data
+
     def with_inputs(self, choose: Callable[[Encoded], Ints]) -> Self:
         narrower = copy.copy(self)
         narrower._choose = choose

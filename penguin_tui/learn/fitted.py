@@ -93,12 +93,17 @@ def mixed(
     """
 
     def mix(first: Inputs, second: Inputs, features: Ints) -> Inputs:
+        if not sparse.issparse(first) and swapped.ndim == 1:
+            inputs = np.flatnonzero(swapped[features])
+            first[:, inputs] = second[:, inputs][other_at]
+            return first
+        second = second[other_at]
         if not sparse.issparse(first):
-            return np.where(swapped[..., features], second, first)
+            return np.where(swapped[:, features], second, first)
         by_row = np.broadcast_to(swapped, (len(at), swapped.shape[-1]))
         for x, kept in ((first, False), (second, True)):
             lines = np.repeat(np.arange(len(at)), np.diff(x.indptr))
             x.data = np.where(by_row[lines, features[x.indices]] == kept, x.data, 0)
         return first + second
 
-    return {key: mix(x[at], other[key][other_at], owners(key)) for key, x in own.items()}
+    return {key: mix(x[at], other[key], owners(key)) for key, x in own.items()}

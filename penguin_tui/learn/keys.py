@@ -21,7 +21,7 @@ def keys_for(
     table, name = run_rows.table, request.group or request.time
     if request.group_copies:
         names = copied_columns(table, request)
-        kinds = row_kinds([values_of(table, one)[positions] for one in names])
+        kinds = row_kinds([comparable_values(table, one)[positions] for one in names])
         return kinds * 1.0, f"df.groupby({names!r}, dropna=False, sort=False).ngroup()"
     if name is None:
         return None, ""
@@ -47,6 +47,6 @@ def copied_columns(table: Table, request: SupervisedRequest) -> list[str]:
     return [name for name in usable if name != request.target] or list(request.features or ())
 
 
-def values_of(table: Table, name: str) -> Values:
+def comparable_values(table: Table, name: str) -> Values:
     """A column as numbers that are equal where its cells are."""
     return table.amounts(name) if table.is_amount(name) else table.classes(name).codes

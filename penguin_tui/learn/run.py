@@ -4,7 +4,7 @@ import importlib
 from dataclasses import replace
 
 from penguin_tui import words
-from penguin_tui.data.roles import resolve, task_of
+from penguin_tui.data.roles import features_of, resolve, task_of
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.errors import PenguinError
@@ -21,6 +21,8 @@ from penguin_tui.spec.display import Display
 from penguin_tui.spec.requests import Request, SupervisedRequest, TrainRequest
 
 _MANY_ROWS, _PROVISIONAL_ROWS = 60_000, 10_000
+_ROWS_FOR_A_TEXT = 10
+"""A row with free text counts as so many others."""
 
 
 def run(
@@ -68,19 +70,18 @@ def run(
 def _provisional(subset: Subset, request: Request) -> Report | None:
     """The first view, from a sample of a large table. Its links lead nowhere in the table."""
     table, rows = subset.table, len(subset)
-    if (
-        rows < _MANY_ROWS
-        or not isinstance(request, TrainRequest)
-        or request.by
-        or lacks_members(request)
-    ):
+    if not isinstance(request, TrainRequest) or request.by or lacks_members(request):
+        return None
+    has_text = any(table.columns[name].kind == "text" for name in features_of(table, request))
+    weight = _ROWS_FOR_A_TEXT if has_text else 1
+    if rows * weight < _MANY_ROWS:
         return None
 
     def sample() -> Subset:
-        frame = table.frame.iloc[subset.positions[sample_of(rows, _PROVISIONAL_ROWS)]]
+        frame = table.frame.iloc[subset.positions[sample_of(rows, _PROVISIONAL_ROWS // weight)]]
         return Subset.of(replace(table, frame=frame.reset_index(drop=True)))
 
-    some = remembered(table, "sample", subset.steps, sample)
+    some = remembered(table, "sample", (subset.steps, weight), sample)
     try:
         report = run(some, replace(request, task=task_of(table, request), repeats=None))
     except PenguinError:  # the sample may lack what the table has, such as a rare class

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -52,30 +53,41 @@ class Canvas:
                 self.put(column, row, mark)
 
     def line(self, xs: Floats, ys: Floats, style: Style) -> None:
-        import plotext  # a tenth of a second, which the first screen does not need
-
         # plotext aborts the process on NaN, and on lines far outside its limits.
         finite = np.isfinite(xs) & np.isfinite(ys)
         points = np.column_stack([self.x.share(xs[finite]), self.y.share(ys[finite])])
-        dots = np.floor(points * (self.width * 2, self.height * 4))
-        moved = np.append(True, np.diff(dots, axis=0).any(axis=1))
         if len(points) < 2:
             return
-        plotext.terminal.limit(False, False)
-        figure = type(plotext.figure)(parent=plotext.terminal)
-        figure.plot_size(self.width, self.height)
-        figure.axes(False)
-        for name in "xy":
-            figure.ruler(name).lim(0, 1).ticks([]).alignment(lim="edge")
-        figure.draw(figure.signal(*points[moved].T.tolist(), marker="braille").lines())
-        drawn = figure.build().string(colorless=True).splitlines()
-        for row, text in enumerate(reversed(drawn)):
-            for column, glyph in enumerate(text):
-                if glyph != " ":
-                    self.put(column, row, (glyph, style))
+        dots = np.floor(points * (self.width * 2, self.height * 4))
+        across, up = points[np.append(True, np.diff(dots, axis=0).any(axis=1))].T.tolist()
+        for column, row, glyph in _braille_line(tuple(across), tuple(up), self.width, self.height):
+            self.put(column, row, (glyph, style))
 
     def lines(self) -> list[Line]:
         return [_merged(row) for row in reversed(self.cells)]
+
+
+@lru_cache(maxsize=64)  # a cursor or a threshold moves, and the curves stay
+def _braille_line(
+    across: tuple[float, ...], up: tuple[float, ...], width: int, height: int
+) -> list[tuple[int, int, str]]:
+    """The column, row and glyph of each cell on a line through points from 0 to 1."""
+    import plotext  # a tenth of a second, which the first screen does not need
+
+    plotext.terminal.limit(False, False)
+    figure = type(plotext.figure)(parent=plotext.terminal)
+    figure.plot_size(width, height)
+    figure.axes(False)
+    for name in "xy":
+        figure.ruler(name).lim(0, 1).ticks([]).alignment(lim="edge")
+    figure.draw(figure.signal(list(across), list(up), marker="braille").lines())
+    drawn = figure.build().string(colorless=True).splitlines()
+    return [
+        (column, row, glyph)
+        for row, text in enumerate(reversed(drawn))
+        for column, glyph in enumerate(text)
+        if glyph != " "
+    ]
 
 
 def _merged(marks: Sequence[Mark]) -> Line:

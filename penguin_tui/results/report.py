@@ -1,7 +1,7 @@
 """What every action's report has in common."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -117,6 +117,10 @@ class Report(ABC):
     def group_cells(self) -> dict[str, Cell]:
         """The result's line among the groups of `--by`, by column."""
         return {}
+
+    def lacks(self, names: Iterable[str]) -> bool:
+        """Whether any of these views has yet to be computed."""
+        return any(view.is_pending for view in map(self.view, names) if view)
 
     def with_views_of(self, other: "Report") -> Self:
         """The same, with its pending views taken from another report on the same run."""

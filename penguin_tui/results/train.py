@@ -124,9 +124,9 @@ class TrainReport(Report):
         )
         return lead, f"{guess} gets {baseline}.", f"Train {train}.", *self._on_the_positive()
 
-    def at_threshold(self, threshold: float) -> "TrainReport | None":
+    def at_threshold(self, threshold: float | None) -> "TrainReport | None":
         """What is known at once of the same run at another threshold."""
-        if (near := self.nearby.get(threshold)) is None:
+        if threshold is None or (near := self.nearby.get(threshold)) is None:
             return None
         request = replace(self.request, threshold=threshold)
         shared: dict[str, Any] = {"checks": self.checks, "notes": self.notes, "tie": self.tie}

@@ -63,6 +63,8 @@ class Model:
     """A larger table is sampled, as its time or memory would be out of proportion."""
     skips_checks: bool = False
     """Whether `check_input=False` is safe. The checks outlast a small fit."""
+    ignores_order: Callable[[Mapping[str, Value]], bool] = lambda params: False
+    """Whether, with these settings, the order of the rows cannot change a fit to classes."""
     is_baseline: Callable[[Mapping[str, Value]], bool] = lambda params: False
     """Whether these settings make it the baseline."""
     converged: Callable[[Any], bool] = lambda estimator: True

@@ -72,6 +72,7 @@ MODELS: dict[str, Model] = {
             ),
             style=_FOR_TREES,
             skips_checks=True,
+            ignores_order=lambda params: not params.get("class_weight"),  # sums of weights round
             is_baseline=lambda params: params.get("max_depth") == 0,
             explanation="rules",
             trusted=TREE_PARTS,
@@ -260,7 +261,10 @@ MODELS: dict[str, Model] = {
 
 
 BASELINE, ENSEMBLE = MODELS["baseline"], MODELS["ensemble"]
-MEMORISER = "forest", (("n_estimators", 20),)
+MEMORISER: dict[Task, tuple[str, Params]] = {
+    "classification": ("forest", (("n_estimators", 20),)),
+    "regression": ("forest", (("max_features", 0.34), ("n_estimators", 20))),
+}
 """A quick model that makes use of any leak, to stand for a whole leaderboard."""
 FOR_TEXT: dict[Task, tuple[str, Params]] = {
     "classification": ("logistic", (("C", 10.0),)),

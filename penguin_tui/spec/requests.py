@@ -187,6 +187,11 @@ class SupervisedRequest(ValidationOptions, Request):
         """The same, less the options that only say how probabilities become answers."""
         return replace(self, positive=None, threshold=None, cost=None)
 
+    @property
+    def for_any_model(self) -> Self:
+        """It is the same for requests that differ only in their model and its settings."""
+        return replace(self, model=SupervisedRequest.model, params=())
+
     def value_of(self, setting: Setting) -> Value:
         return dict(self.params).get(setting.name, setting.default)
 

@@ -23,11 +23,11 @@ from penguin_tui.spec.requests import REQUESTS
 from penguin_tui.spec.settings import Settings
 from penguin_tui.spec.source import Source
 from penguin_tui.spec.table_options import StepOptions
-from penguin_tui.tui.form.fields import with_target
 from penguin_tui.tui.state.columns import carry_names
 from penguin_tui.tui.state.history import History, Run
 from penguin_tui.tui.state.store import Store, data_digest, store_path
 from penguin_tui.tui.state.stored import Choices
+from penguin_tui.tui.state.target import with_target
 from penguin_tui.tui.state.workspace import Arrangement, Workspace
 
 _LARGE_BYTES = 5_000_000

@@ -51,37 +51,26 @@ class Runs:
 
     def move_threshold(self, request: TrainRequest) -> None:
         """Run a request that differs in its threshold, and show at once what is known of it."""
-        workspace, report = self._workspace, self._workspace.report
-        is_known = isinstance(report, TrainReport) and not (workspace.is_stale or workspace.error)
+        workspace = self._workspace
+        known = None if workspace.is_stale or workspace.error else workspace.report
         self.start(request, live=True)
-        if (
-            is_known
-            and isinstance(report, TrainReport)
-            and workspace.is_stale
-            and request.threshold
-            and (near := report.at_threshold(request.threshold))
-        ):
+        if isinstance(known, TrainReport) and (near := known.at_threshold(request.threshold)):
             workspace.answer = Answer(workspace.question, near)
 
     def with_views(self, names: Sequence[str], slot: object, waiter: Waiter) -> Waiter:
         """A waiter that first has these views of the report computed."""
-        question, arrangement = self._workspace.question, self._workspace.arrangement
-        display = Display(views=tuple(names), axes=arrangement.axes, slice=arrangement.slice)
+        question = self._workspace.question
+        arguments = question.request, self._display(names)
 
         def complete(report: Report) -> None:
-            if not any(view.is_pending for view in map(report.view, names) if view):
+            def hand_over(fuller: Report) -> None:
+                waiter.on_done(report.with_views_of(fuller))
+
+            if report.lacks(names):
+                steps = question.subset.steps
+                self._runner.submit(Job(slot, _RUN, steps, arguments, hand_over, waiter.on_error))
+            else:
                 waiter.on_done(report)
-                return
-            self._runner.submit(
-                Job(
-                    slot,
-                    _RUN,
-                    question.subset.steps,
-                    (question.request, display),
-                    lambda fuller: waiter.on_done(report.with_views_of(fuller)),
-                    waiter.on_error,
-                )
-            )
 
         return Waiter(complete, waiter.on_error)
 
@@ -130,22 +119,25 @@ class Runs:
         workspace.live, workspace.error = False, ""
         workspace.answer = workspace.progress = self._job = None
 
+    def _display(self, views: Sequence[str]) -> Display:
+        arrangement = self._workspace.arrangement
+        return Display(views=tuple(views), axes=arrangement.axes, slice=arrangement.slice)
+
+    def _live_display(self) -> Display:
+        """A new fit's first view comes without its costly parts, which a second job fills in."""
+        workspace = self._workspace
+        report, view = workspace.report, self._results.model_view(workspace)
+        is_fitted = _fitted(workspace.question) == _fitted(self._asked)
+        needs_fit = not (report and is_fitted and not report.provisional)
+        is_deferred = needs_fit and report and view is report.views[0]
+        display = self._display([view.name] if view and not is_deferred else [])
+        return replace(display, eager=True, provisional=needs_fit)
+
     def _submit(self, *, live: bool, record: bool = True) -> None:
         workspace, question = self._workspace, self._workspace.question
         if workspace.answer and workspace.answer.question.request.action != workspace.action:
             workspace.answer = None
-        view, waiters = self._results.model_view(workspace), list[Waiter]()
-        needs_fit = not (workspace.report and _fitted(question) == _fitted(self._asked))
-        needs_fit = needs_fit or bool(workspace.report and workspace.report.provisional)
-        # A new fit's first view comes without its costly parts, which a second job fills in.
-        is_first = view and workspace.report and view is workspace.report.views[0]
-        display = Display(
-            views=(view.name,) if view and not (needs_fit and is_first) else (),
-            axes=workspace.arrangement.axes,
-            slice=workspace.arrangement.slice,
-            eager=True,
-            provisional=needs_fit,
-        )
+        display, waiters = self._live_display(), list[Waiter]()
         earlier = None if record else workspace.current_report
 
         def on_progress(progress: Progress) -> None:

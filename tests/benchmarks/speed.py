@@ -163,7 +163,7 @@ def million():
     def mine():
         with ours(path) as session:
             loaded = session.time_of("1,000,000 rows")
-            summarised = session.time_of("1,000,000 values")
+            summarised = session.time_of("1,000,000 values", start=0)
             session.drain(1.5)
             memory = peak_megabytes(session.pid)
             return loaded - session.started, memory, sort(session), summarised - loaded

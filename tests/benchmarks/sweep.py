@@ -174,7 +174,7 @@ def growth():
     for rows in (1_000_000, 10_000_000):
         with ours(tables.penguins(rows), "--target", "species") as session:
             opened = session.time_of(f"{rows:,} rows")
-            summarised = session.time_of(f"{rows:,} values")
+            summarised = session.time_of(f"{rows:,} values", start=0)
             session.drain(3)
             sent = session.send("t")
             trained = session.time_of("Always") - sent

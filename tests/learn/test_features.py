@@ -99,6 +99,7 @@ def test_text_with_no_spaces_is_read_by_its_characters():
     [
         ("passenger", "Smith{0}, Mr. John Henry", "name"),
         ("name", "ford torino wagon {0}", "name"),
+        ("title", "View of the River Thames {0}", ""),
         ("code", "AB-{0}", "identifier"),
         ("note", "the parcel {0} came late again", ""),
         ("subject", "WIN A FREE PRIZE NOW CALL {0} TODAY PLEASE", ""),

@@ -60,6 +60,16 @@ def test_a_repeating_identifier_that_does_not_matter_changes_nothing():
     assert pt.train(frame, target="y").data == pt.train(frame, target="y", independent=True).data
 
 
+@pytest.mark.parametrize(("name", "tie"), [("sub_grade", None), ("rater", "group")])
+def test_a_grade_is_no_subject_though_it_settles_the_target(name, tie):
+    random = np.random.default_rng(0)
+    steps = random.integers(35, size=1000)
+    codes = [f"{'ABCDEFG'[step // 5]}{step % 5 + 1}" for step in steps]
+    frame = pd.DataFrame({name: codes, "x": random.random(1000), "rate": steps * 0.7 + 5})
+    found = pt.train(frame, target="rate", model="linear").data
+    assert found.get("tie", {}).get("kind") == tie
+
+
 def test_rows_that_match_by_chance_are_no_copies(real):
     options = {"target": "Survived", "model": "forest"}
     found = pt.train(real("titanic.csv"), **options).data

@@ -49,7 +49,24 @@ def test_rules_speak_of_categories_and_dates():
 def test_a_deep_tree_is_cut_short():
     report = run_on(noise(3000, 3, 0), target="y", views=("rules",))
     assert len(figure(report, "Rules", Grid).rows) <= 64
-    assert "levels" in figure(report, "Rules", Prose).sentences[0]
+    assert "levels" in report.view("Rules").figures[-1].sentences[0]
+
+
+def test_growth_and_tuning_say_what_their_curves_show():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.random((1500, 2)), columns=["a", "b"])
+    frame["board"] = np.where((frame.a * 6 // 1 + frame.b * 6 // 1) % 2, "black", "white")
+    frame["half"] = np.where(frame.a > 0.5, "right", "left")
+
+    def lead(target, view, **options):
+        options = {"features": ("a", "b"), "model": "knn", "views": (view,)} | options
+        return figure(run_on(frame, target=target, **options), view, Prose).sentences[0]
+
+    assert lead("board", "Growth").startswith("More rows may well help: 525 give")
+    assert lead("half", "Growth", model="tree").startswith("More rows promise little")
+    stump = {"model": "tree", "params": (("max_depth", 1),)}
+    assert lead("half", "Tuning", **stump).startswith("Depth 1 tests as well as any")
+    assert " tests best: " in lead("board", "Tuning", **stump)
 
 
 def test_costly_views_wait_and_do_not_refit(penguins):

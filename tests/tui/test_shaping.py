@@ -104,3 +104,11 @@ async def test_a_filter_on_the_run_opens_rows_and_leaves_the_model_alone():
         screen = await app.press("tf", "wrong and probability > 0.5", "enter")
         assert len(app.workspace.shown) == 5 and "98 of 103" in screen
         assert not app.workspace.filters and len(app.workspace.history.runs) == 1
+
+
+async def test_typed_weights_go_with_a_target_that_is_removed():
+    options = {"derive": ["big = body_mass_g > 4000"], "target": "big"}
+    async with workbench(params=["class_weight=1:5"], **options) as app:
+        await app.press("u", "t")
+        assert app.workspace.target == "species"
+        assert app.workspace.current_report and not app.workspace.error

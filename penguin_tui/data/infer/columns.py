@@ -39,7 +39,13 @@ from penguin_tui.data.infer.numbers import (
     parse_numbers,
 )
 from penguin_tui.data.infer.times import are_ratios, looks_like_time, parse_times
-from penguin_tui.data.infer.typed import INFINITE, ReadColumn, own_kind, read_typed, with_gaps
+from penguin_tui.data.infer.typed import (
+    INFINITE,
+    ReadColumn,
+    own_kind,
+    read_typed,
+    with_gap_numbers,
+)
 from penguin_tui.data.origin import Reading
 from penguin_tui.errors import SettingError
 from penguin_tui.results.figures import Ints, Mask
@@ -170,7 +176,7 @@ class _Reader:
         column = Column(
             self.name, "number", gaps=self.hints.gaps, decimal=numbers.decimal, floor=numbers.floor
         )
-        values = self.cells.spread(with_gaps(numbers.values, self.hints))
+        values = self.cells.spread(with_gap_numbers(numbers.values, self.hints))
         return ReadColumn(
             column, values, Reading(self.cells, (*numbers.notes, *notes), numbers.rewrites)
         )

@@ -25,6 +25,7 @@ _YEAR = re.compile(r"\b(year|yr|age)\b")
 _MOST_DELETED = 0.1
 _REMARKS = re.compile(r"\b(comment|note|remark|description|review|text|message)s?\b")
 _NAMES = re.compile(r"(name|address|author|artist|owner|player|company|street|email|url|path)s?$")
+_TITLES = re.compile(r"(title|headline|heading|caption)s?$")
 _LONGEST_NAME = 6
 _FEWEST_TEXTS = 60
 _REPEATS_OF_A_CATEGORY = 4
@@ -72,7 +73,8 @@ def _are_names(name: str, sample: list[str]) -> bool:
     if _NAMES.search(title := spaced(name)):
         return True
     starts = re.findall(r"\b[^\W\d_](?=[^\W\d_])", " ".join(sample))
-    return sum(map(str.isupper, starts)) >= 0.8 * len(starts) and not _REMARKS.search(title)
+    is_prose = _REMARKS.search(title) or _TITLES.search(title)
+    return sum(map(str.isupper, starts)) >= 0.8 * len(starts) and not is_prose
 
 
 def reason_for_amounts(name: str, values: NDArray[Any], positions: Ints | None) -> str:

@@ -50,7 +50,7 @@ def read_typed(name: str, cells: pd.Series, kind: Kind, hints: Hints) -> ReadCol
         notes = (INFINITE,) if np.isinf(values).any() else ()
     else:
         values = cells.to_numpy(dtype=np.int64, copy=True)
-    values = with_gaps(values, hints) if kind == "number" else values
+    values = with_gap_numbers(values, hints) if kind == "number" else values
     return ReadColumn(Column(name, kind, gaps=hints.gaps), values, Reading(cells, notes))
 
 
@@ -65,7 +65,7 @@ def _as_written(cells: pd.Series) -> NDArray[Any]:
     return np.array(pa.array(cells).cast(pa.string()).cast(pa.float64()))
 
 
-def with_gaps(values: NDArray[Any], hints: Hints) -> NDArray[Any]:
+def with_gap_numbers(values: NDArray[Any], hints: Hints) -> NDArray[Any]:
     """Infinite values are gaps, and a marker such as -999 is one however it is spelled."""
     gaps = np.isinf(values)
     for marker in hints.gaps or ():

@@ -12,7 +12,7 @@ from penguin_tui.data.infer.periods import periods_of
 from penguin_tui.data.table import Table
 from penguin_tui.learn import copies, stats
 from penguin_tui.learn.dataset import sample_of
-from penguin_tui.learn.keys import copied_columns, values_of
+from penguin_tui.learn.keys import comparable_values, copied_columns
 from penguin_tui.learn.metrics import Targets
 from penguin_tui.results.figures import Floats, Ints
 from penguin_tui.results.ties import TieKind
@@ -34,6 +34,8 @@ _UNIT_NAME = re.compile(
     r"customer|client|household|student|pupil|speaker|writer|animal|mouse|rat|chick|specimen|"
     r"device|session)(id| no| nr| num| number| code| name)?$"
 )
+_KIND_NAME = re.compile(r"(grade|rating|tier|band|level|type|category|stage|size)$")
+"""New rows have the same few grades again, however well a grade settles the target."""
 _CODE = re.compile(r"[A-Za-z]{1,8}[-_ ]?[0-9]+")
 
 
@@ -121,6 +123,8 @@ def _subject(table: Table, name: str, positions: Ints, y: Targets) -> Iterator[C
     named = column.exclusion_reason == "identifier" or bool(_UNIT_NAME.search(spaced(name)))
     if not named and (column.is_amount or len(some := _levels(cells)) < _FEWEST_CODES):
         return
+    if not named and _KIND_NAME.search(spaced(name)):
+        return
     if not cells.iloc[positions[sample_of(len(positions), copies.SAMPLE)]].duplicated().any():
         return
     units = pd.factorize(cells)[0][positions]
@@ -142,8 +146,8 @@ def _levels(cells: pd.Series) -> list[str]:
 
 def _copies(table: Table, names: list[str], positions: Ints, y: Targets) -> Iterator[Candidate]:
     sample = positions[sample_of(len(positions), copies.SAMPLE)]
-    if not copies.has_copies(values_of(table, name)[sample] for name in names):
+    if not copies.has_copies(comparable_values(table, name)[sample] for name in names):
         return
-    kinds = copies.row_kinds([values_of(table, name)[positions] for name in names])
+    kinds = copies.row_kinds([comparable_values(table, name)[positions] for name in names])
     if copies.are_copies(kinds, y):
         yield Candidate("copies", None, positions, kinds * 1.0)

@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 
 from penguin_tui.errors import SettingError
+from penguin_tui.jobs.parallel import map_all
 from penguin_tui.learn import metrics, stats
-from penguin_tui.learn.dataset import Dataset, digest, prepare, sample_of
+from penguin_tui.learn.dataset import prepare, sample_of
 from penguin_tui.learn.encode import input_count
-from penguin_tui.learn.fit import Fold, cross_validate
+from penguin_tui.learn.fit import HeldOut, fit_fold
+from penguin_tui.learn.kept_folds import fold_for
 from penguin_tui.learn.learner import learner_for
 from penguin_tui.learn.memory import remembered
 from penguin_tui.learn.rows import RunRows
-from penguin_tui.learn.splits import plan_for, scheme_of
+from penguin_tui.learn.splits import Plan, plan_for, scheme_of
 from penguin_tui.learn.ties.candidates import Candidate, candidates_in
 from penguin_tui.learn.train.evaluate import evaluation_of
 from penguin_tui.results.figures import Ints
@@ -29,9 +31,12 @@ from penguin_tui.spec.requests import CompareRequest, SupervisedRequest, TrainRe
 _FOLDS, _TIME_FOLDS = 3, 5
 """The last three of five folds in time train on two thirds of the rows too, on average."""
 _MOST_ROWS, _MOST_CELLS, _STRETCHES = 10_000, 200_000, 20
+_WIDTH_OF_A_TEXT = 40
+"""Counting a text's words takes as long as fitting to so many columns."""
+_KEPT_PLANS, _KEPT_LOSSES = 4, 16
 _CLEAR_FALL, _LEAST_FALL, _MANY_MORE_ERRORS = 0.02, 0.005, 1.5
 _ONE_SIDED = 1.645
-_SLOW_SECONDS = 0.5
+_SLOW_SECONDS = 0.25
 _STRONG_DRIFT, _GREAT_FALL = 0.3, 0.15
 _NOTHING_TO_GAIN = 0.95
 """A score this high that holds under the stricter split owes nothing to neighbours."""
@@ -98,13 +103,13 @@ def _wanders(run_rows: RunRows, request: SupervisedRequest, candidate: Candidate
     """
     if candidate.kind != "time" or candidate.share < _STRONG_DRIFT:
         return False
-    memoriser = replace(request, model=MEMORISER[0], params=MEMORISER[1])
-    key = request.target, request.features, candidate.column, digest(candidate.positions)
+    return _trial(run_rows, _as_memoriser(request), candidate)[0] >= _GREAT_FALL
 
-    def falls() -> bool:
-        return _trial(run_rows, memoriser, candidate)[0] >= _GREAT_FALL
 
-    return remembered(run_rows.table, "wanders", key, falls)
+def _as_memoriser(request: Supervised) -> Supervised:
+    assert request.task is not None
+    model, params = MEMORISER[request.task]
+    return replace(request, model=model, params=params)
 
 
 def _stricter(request: Supervised, candidate: Candidate) -> Supervised:
@@ -120,14 +125,15 @@ def _trial(
     """How far the score falls on the same rows under the stricter split; 0 unless that is clear."""
     quick = request.for_training(cv=_FOLDS, repeats=None, shuffle=True, test_file=None, by=())
     quick = replace(quick.undecided, metric=None)
-    most = min(_MOST_ROWS, max(_MOST_CELLS // len(request.features or ()), 1000))
-    rows = run_rows.part(_sample(candidate, most))
+    kinds = [run_rows.table.columns[name].kind for name in request.features or ()]
+    width = len(kinds) + _WIDTH_OF_A_TEXT * kinds.count("text")
+    rows = run_rows.part(_sample(candidate, min(_MOST_ROWS, max(_MOST_CELLS // width, 1000))))
     if isinstance(request, CompareRequest) or _is_slow(rows, quick):
-        quick = replace(quick, model=MEMORISER[0], params=MEMORISER[1])
+        quick = _as_memoriser(quick)
     stricter = _stricter(quick, candidate)
     if candidate.kind == "time":
         stricter = replace(stricter, cv=_TIME_FOLDS)
-    (data, random), (_, strict) = _losses(rows, quick), _losses(rows, stricter)
+    data, random, strict = _plan(rows, quick).data, _losses(rows, quick), _losses(rows, stricter)
     unit, gaps = metrics.loss_unit(data.y), (strict - random).dropna()
     fall = float(gaps.mean() / unit)
     many_more = fall >= _LEAST_FALL and strict.mean() >= _MANY_MORE_ERRORS * random.mean()
@@ -143,19 +149,31 @@ def _is_slow(run_rows: RunRows, request: TrainRequest) -> bool:
     """A small forest then tries the split in its place, and the model itself has the last word."""
     if (model := MODELS[request.model]) is ENSEMBLE:
         return True
-    data = prepare(run_rows, request)
+    data = _plan(run_rows, request).data
     tested, inputs = len(data) / _FOLDS, input_count(data, model.style)
     work = Workload(len(data) - tested, tested, inputs, len(data.labels), dict(request.params))
     return model.cost(work) > _SLOW_SECONDS
 
 
-def _losses(run_rows: RunRows, request: TrainRequest) -> tuple[Dataset, pd.Series]:
+def _plan(run_rows: RunRows, request: TrainRequest) -> Plan:
+    def last_folds() -> Plan:
+        plan = plan_for(prepare(run_rows, request), request)
+        return plan.only(plan.first[-_FOLDS:])
+
+    key = run_rows.identity, request.for_any_model
+    return remembered(run_rows.table, "trial plan", key, last_folds, _KEPT_PLANS)
+
+
+def _losses(run_rows: RunRows, request: TrainRequest) -> pd.Series:
     """Each held-out row's loss, by its place in the table."""
-    data, learner = prepare(run_rows, request), learner_for(request)
-    splits = plan_for(data, request).first[-_FOLDS:]
-    held_out = cross_validate(learner, (Fold(data, one) for one in splits))
-    tested = np.concatenate([split.test for split in splits])
-    return data, pd.Series(held_out.plain.losses, data.positions[tested])
+
+    def fit() -> pd.Series:
+        plan, learner = _plan(run_rows, request), learner_for(request)
+        folds = [fold_for(plan, at, learner).prepared(learner) for at in range(len(plan.first))]
+        fits = map_all(lambda fold: fit_fold(learner, fold)[0], folds, "", lambda _: None)
+        return pd.Series(HeldOut(fits, plan.data.goal).losses, plan.data.positions[plan.tested])
+
+    return remembered(run_rows.table, "trial", (run_rows.identity, request), fit, _KEPT_LOSSES)
 
 
 def _sample(candidate: Candidate, most: int) -> Ints:

@@ -13,10 +13,10 @@ from penguin_tui.learn.checks import NOT_CONVERGED, twinned
 from penguin_tui.learn.dataset import sample_of
 from penguin_tui.learn.figures import view
 from penguin_tui.learn.fit import Fold, cross_validate
+from penguin_tui.learn.kept_folds import fold_for
 from penguin_tui.learn.learner import learner_for
 from penguin_tui.learn.metrics import Answers
 from penguin_tui.learn.perfection import leaks
-from penguin_tui.learn.splitters import Split
 from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import Mask, Prose
 from penguin_tui.results.report import View
@@ -134,13 +134,15 @@ def _overfitting(request: TrainRequest, evaluation: Evaluation) -> Iterator[str]
 
 def _gain(evaluation: Evaluation, other: TrainRequest) -> float:
     """What another model gains on the same test rows, or 0 if that is within its standard error."""
-    data, learner, folds, own = evaluation.data, learner_for(other), [], []
-    for split, fit in zip(
-        evaluation.plan.first[:_MOST_FOLDS], evaluation.held_out.fits, strict=False
-    ):
-        train, test = (sample_of(len(rows), _MOST_ROWS) for rows in split)
-        folds.append(Fold(data, Split(split.train[train], split.test[test])))
-        own.append(metrics.losses(fit.actual, data.goal.decided(fit.answers).predicted)[test])
+    data, plan, learner, folds, own = evaluation.data, evaluation.plan, learner_for(other), [], []
+    for number, fit in enumerate(evaluation.fits[:_MOST_FOLDS]):
+        split = plan.first[number]
+        if max(map(len, split)) <= _MOST_ROWS:
+            folds.append(fold_for(plan, number, learner))
+        else:
+            folds.append(Fold(data, split.sampled(_MOST_ROWS, _MOST_ROWS)))
+        losses = metrics.losses(fit.actual, data.goal.decided(fit.answers).predicted)
+        own.append(losses[sample_of(len(losses), _MOST_ROWS)])
     gains = np.concatenate(own) - cross_validate(learner, folds).plain.losses
     is_real = len(gains) >= _FEWEST_ROWS and gains.mean() > stats.standard_error(gains, None)
     return float(gains.mean() / metrics.loss_unit(evaluation.actual)) if is_real else 0.0

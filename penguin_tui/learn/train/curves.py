@@ -1,6 +1,7 @@
 """The score as something else changes: the split, the main setting, or the number of rows."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,7 +19,7 @@ from penguin_tui.learn.train.evaluate import score_rounds
 from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.figures import Curves, Figure, Floats, Grid, Histogram, Prose, Series
 from penguin_tui.results.report import OnProgress, View
-from penguin_tui.results.scores import ACCURACY
+from penguin_tui.results.scores import ACCURACY, Metric
 from penguin_tui.spec.display import Display
 from penguin_tui.spec.model_entry import Setting, Value
 from penguin_tui.spec.models import MODELS
@@ -50,8 +51,8 @@ def splits(display: Display, evaluation: Evaluation, on_progress: OnProgress) ->
             plan.data.metric.text(float(summarise(mean.fold_scores)))
             for summarise in (np.nanmin, np.nanmean, np.nanmax)
         )
-        sentence = f"From {low} to {high}, with a mean of {middle}."
-        return [distribution(evaluation, mean), Prose((sentence,), "quiet")]
+        lead = f"The luck of the split moves it from {low} to {high}, around {middle}."
+        return [Prose((lead,), "lead"), distribution(evaluation, mean)]
 
     return costly_view(
         display,
@@ -136,7 +137,24 @@ def _tuning(
     if len(parts[0].train) < len(whole[0].train):
         notes.append(f"On a random sample of {_MOST_TUNING_ROWS:,} training rows.")
     curves = replace(curves, mark=("now", float(at)), x_labels=names)
-    return [grid, curves, *([Prose(tuple(notes), "quiet")] if notes else [])]
+    lead = _best_step(data.metric, setting.label, names, [test for test, _ in pairs], at)
+    return [
+        Prose((lead,), "lead"),
+        grid,
+        curves,
+        *([Prose(tuple(notes), "quiet")] if notes else []),
+    ]
+
+
+def _best_step(
+    metric: Metric, label: str, names: Sequence[str], tests: list[float], now: int
+) -> str:
+    merits = np.nan_to_num(list(map(metric.merit, tests)), nan=-math.inf)
+    best = int(merits.argmax())
+    if merits[best] <= merits[now]:
+        return f"{label} {names[now]} tests as well as any, with {metric.text(tests[now])}."
+    scores = f"{metric.text(tests[best])}, against {metric.number(tests[now])} now"
+    return f"{label} {names[best]} tests best: {scores}."
 
 
 def _step_order(step: Value) -> float:
@@ -158,7 +176,8 @@ def growth(display: Display, evaluation: Evaluation, on_progress: OnProgress) ->
         pairs = map_all(work, sizes, "Growing", on_progress, data.is_big)
         curves = _curves(judged, "training rows", np.array(sizes, dtype=float), pairs)
         notes = _on_some_folds(evaluation)
-        return [curves, *([Prose(tuple(notes), "quiet")] if notes else [])]
+        lead = _last_doubling(judged, sizes, [test for test, _ in pairs])
+        return [Prose((lead,), "lead"), curves, *([Prose(tuple(notes), "quiet")] if notes else [])]
 
     return costly_view(
         display,
@@ -167,6 +186,18 @@ def growth(display: Display, evaluation: Evaluation, on_progress: OnProgress) ->
         "If the test score is still climbing at the right edge, more rows would help. "
         "If both lines have levelled off together, only better features or another model will.",
     )
+
+
+def _last_doubling(evaluation: Evaluation, sizes: list[int], tests: list[float]) -> str:
+    metric, held_out = evaluation.data.metric, evaluation.held_out
+    half = int(np.abs(np.array(sizes) - sizes[-1] / 2).argmin())
+    if sizes[half] == sizes[-1] or math.isnan(gain := metric.merit(tests[-1] - tests[half])):
+        return "There are too few rows to tell what more would give."
+    low, high = evaluation.plan.interval(held_out.score, held_out.losses)
+    # The same rows test both, so half the usual margin is enough to tell a rise.
+    verdict = "More rows may well help" if gain > (high - low) / 4 else "More rows promise little"
+    before, after = metric.text(tests[half]), metric.number(tests[-1])
+    return f"{verdict}: {sizes[half]:,} give {before}, and {sizes[-1]:,} give {after}."
 
 
 def _scores_with_rows(data: Dataset, learner: Learner, parts: list[Split], size: int) -> Pair:

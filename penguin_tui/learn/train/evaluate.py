@@ -3,26 +3,22 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from penguin_tui.data.formats.unpack import file_digest
 from penguin_tui.jobs.parallel import map_all
-from penguin_tui.learn.dataset import Dataset, most_rows_for, prepare_for
-from penguin_tui.learn.features.numbers import NumberFeature
+from penguin_tui.learn.dataset import most_rows_for, prepare_for
 from penguin_tui.learn.fit import Fit, Fold, Round, cross_validate, fit_fold
 from penguin_tui.learn.fitted import FittedModel, FittedPart
 from penguin_tui.learn.goal import goal_for
+from penguin_tui.learn.kept_folds import fold_for
 from penguin_tui.learn.learner import Learner, learner_for
 from penguin_tui.learn.memory import remembered
-from penguin_tui.learn.precision import Ruler
 from penguin_tui.learn.rows import RunRows
 from penguin_tui.learn.splits import Plan, plan_for, scheme_of
 from penguin_tui.learn.train.evaluation import Evaluation
 from penguin_tui.results.report import OnProgress
-from penguin_tui.spec.models import BASELINE
 from penguin_tui.spec.requests import TrainRequest
 
-_KEPT_MODELS, _KEPT_FOLDS = 5, 10
+_KEPT_MODELS = 5
 _KEPT_RUNS = 2
 """A run whose rows may be tied is tried on two splits."""
 
@@ -37,7 +33,7 @@ def evaluation_of(run_rows: RunRows, request: TrainRequest, on_progress: OnProgr
     plan = remembered(
         table,
         "plan",
-        (rows, replace(fitted, model=TrainRequest.model, params=())),
+        (rows, fitted.for_any_model),
         lambda: plan_for(prepare_for(run_rows, fitted), fitted).settled(),
         _KEPT_RUNS,
     )
@@ -78,21 +74,5 @@ def _score_round(plan: Plan, learner: Learner, seed: int) -> Round:
 def _fit_split(
     plan: Plan, learner: Learner, kept_models: int, number: int
 ) -> tuple[Fit, tuple[FittedPart, ...]]:
-    styles = {part.model.style for part, _ in learner.parts}
-    fold = Fold(_blank(plan.data) if learner.model is BASELINE else plan.data, plan.first[number])
-    # It is kept until a model needs other inputs.
-    if learner.model is not BASELINE and len(plan.first) <= (
-        1 if plan.data.is_big else _KEPT_FOLDS
-    ):
-        last_styles, last = plan.kept.pop(("fold", number), (None, None))
-        fold = last if last_styles == styles else fold
-        plan.kept["fold", number] = styles, fold
-        del last
-    fit, model = fit_fold(learner, fold, score_train=True, chances=True)
+    fit, model = fit_fold(learner, fold_for(plan, number, learner), score_train=True, chances=True)
     return fit, model.parts if number < kept_models else ()
-
-
-def _blank(data: Dataset) -> Dataset:
-    """The baseline looks at no feature, so none is encoded for it."""
-    blank = NumberFeature("", False, Ruler(), False)
-    return replace(data, features=(blank,), columns=(np.zeros(len(data)),))

@@ -84,7 +84,14 @@ def _figures(evaluation: Evaluation) -> list[Figure | None]:
         ),
     )
     cut = f"The first {depth} of {tree.max_depth} levels; … marks a branch that goes on."
-    return [grid, Prose((cut,), "quiet") if depth < tree.max_depth else None]
+    lead = "It asks nothing, and gives every row one answer."
+    if tree.max_depth:
+        lead = f"It first asks if {reached[0][0]}, and ends in one of {tree.n_leaves:,} answers."
+    return [
+        Prose((lead,), "lead"),
+        grid,
+        Prose((cut,), "quiet") if depth < tree.max_depth else None,
+    ]
 
 
 def _depth_shown(tree: Estimator) -> int:

@@ -8,11 +8,12 @@ from penguin_tui.data.steps import SetKind
 from penguin_tui.errors import SettingError
 from penguin_tui.spec.columns import KINDS, KindChoice
 from penguin_tui.tui.commands import Hint, command
-from penguin_tui.tui.form.fields import features_field, with_target
+from penguin_tui.tui.form.fields import features_field
 from penguin_tui.tui.kit.dialogs import Choice, Picker
 from penguin_tui.tui.kit.overlay import Overlay
 from penguin_tui.tui.panes.group import Panes
 from penguin_tui.tui.shaping import Shaping
+from penguin_tui.tui.state.target import with_target
 from penguin_tui.tui.state.workspace import TABLE_PANES, Workspace, toggled
 
 _GROUP = "Columns"

@@ -5,18 +5,17 @@ from functools import partial
 from typing import Any
 
 from penguin_tui import words
-from penguin_tui.data.requests import starting_settings, with_starting_model, without_kin
+from penguin_tui.data.requests import starting_settings
 from penguin_tui.data.roles import features_of, task_of
 from penguin_tui.data.table import Table
 from penguin_tui.data.tasks import natural_task
 from penguin_tui.results.scores import Validation
 from penguin_tui.results.ties import Tie
 from penguin_tui.spec.model_entry import Setting, Value
-from penguin_tui.spec.models import MODELS, PLAINEST
+from penguin_tui.spec.models import MODELS
 from penguin_tui.spec.options import METHODS, QUESTION, spelled
-from penguin_tui.spec.parsing import are_typed_weights, parse_param
+from penguin_tui.spec.parsing import parse_param
 from penguin_tui.spec.requests import (
-    METRIC_TASKS,
     ClusterRequest,
     CompareRequest,
     Request,
@@ -26,33 +25,7 @@ from penguin_tui.spec.settings import Settings
 from penguin_tui.tui.form.field import Field, column_choices, option_fields, unexplained
 from penguin_tui.tui.form.goal import goal_fields
 from penguin_tui.tui.form.validation import validation_fields
-
-
-def with_target(table: Table, request: SupervisedRequest, target: str) -> SupervisedRequest:
-    by = tuple(name for name in request.by if name != target)
-    if target != request.target:  # these name its classes
-        params = tuple(pair for pair in request.params if not _names_classes(pair))
-        request = replace(request.undecided, params=params)
-    request = replace(request, target=target, task=None, log_target=False, by=by)
-    request = with_starting_model(table, replace(request, features=without_kin(table, request)))
-    return _with_suitable_model(table, request)
-
-
-def _names_classes(pair: tuple[str, Value]) -> bool:
-    return pair[0] == "class_weight" and are_typed_weights(pair[1])
-
-
-def _with_suitable_model(table: Table, request: SupervisedRequest) -> SupervisedRequest:
-    """The same request, less a model, a metric or settings that its task cannot use."""
-    task = request.task or natural_task(table, request.target or next(iter(table.columns)))
-    model = MODELS[request.model]
-    if METRIC_TASKS.get(request.metric or "", task) != task:
-        request = replace(request, metric=None)
-    request = request.undecided if task == "regression" else request
-    if task not in model.estimators:
-        return replace(request, model=PLAINEST[task], params=())
-    unusable = {setting.name for setting in model.settings if task not in setting.tasks}
-    return replace(request, params=tuple(p for p in request.params if p[0] not in unusable))
+from penguin_tui.tui.state.target import with_suitable_model, with_target
 
 
 def main_field(table: Table, request: Request) -> Field | None:
@@ -146,7 +119,7 @@ def _task_field(table: Table, settings: Settings, action: str) -> Field:
         if name in actions:
             return request_to(table, settings, action, name)
         task: Any = "regression" if name == "regress" else "classification"
-        return _with_suitable_model(
+        return with_suitable_model(
             table, replace(request, task=task, log_target=request.log_target and name == "regress")
         )
 

@@ -95,9 +95,13 @@ class Latest(Slot, Generic[Computed]):
     value: Computed | None = None
     _key: object = None
 
-    def ask(self, key: object, compute: Callable[[], Computed]) -> None:
-        if key != self._key:
-            self._key = key
+    def ask(self, key: object, compute: Callable[[], Computed], is_quick: bool = False) -> None:
+        if key == self._key:
+            return
+        self._key = key
+        if is_quick and not self.busy:
+            self._keep(compute())
+        else:
             self.soon(compute, self._keep)
 
     def _keep(self, value: Computed) -> None:

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from penguin_tui.faults import explained
 from penguin_tui.render.figure import first_link, links_across, links_of
@@ -40,6 +41,10 @@ class PagedPane(Pane):
 
     def view_set(self, workspace: Workspace) -> str:
         return ""
+
+    def is_bounded(self, workspace: Workspace) -> bool:
+        """Whether the page is as quick to draw for a large table as for a small one."""
+        return False
 
     def view(self, workspace: Workspace) -> str:
         names, chosen = self.views(workspace), self.chosen.get(self.view_set(workspace), "")
@@ -93,7 +98,9 @@ class PagedPane(Pane):
         if page := self.page(workspace):
             painter = self.painter(workspace, page, look)
             key = page, painter, width, height
-            self._drawing.ask(key, lambda: _drawn(painter, page, width, height))
+            self._drawing.ask(
+                key, partial(_drawn, painter, page, width, height), self.is_bounded(workspace)
+            )
 
     def draw(self, workspace: Workspace, width: int, height: int, look: Look) -> list[Line]:
         self.lines = (self.page(workspace) and self._drawing.value) or [

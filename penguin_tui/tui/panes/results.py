@@ -37,6 +37,9 @@ class ResultsPane(PagedPane):
     def view_set(self, workspace: Workspace) -> str:
         return workspace.showing
 
+    def is_bounded(self, workspace: Workspace) -> bool:
+        return workspace.showing == "model"
+
     def views(self, workspace: Workspace) -> Sequence[str]:
         if workspace.showing == "model":
             return [view.name for view in workspace.report.views] if workspace.report else []

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from penguin_tui.data.roles import suggested_target
+from penguin_tui.tui.state.target import with_target
 from penguin_tui.tui.state.workspace import Workspace
 
 
@@ -15,15 +16,8 @@ def drop_vanished(workspace: Workspace) -> None:
     table, had_target = workspace.table, workspace.target
     _change_columns(workspace, lambda name: name if name in table.columns else None)
     if had_target and not workspace.target:
-        workspace.settings = workspace.settings.with_values(
-            target=suggested_target(table),
-            task=None,
-            log_target=False,
-            metric=None,
-            positive=None,
-            threshold=None,
-            cost=None,
-        )
+        request = with_target(table, workspace.settings.train, suggested_target(table))
+        workspace.settings = workspace.settings.with_request(request)
 
 
 def _change_columns(workspace: Workspace, change: Callable[[str], str | None]) -> None:

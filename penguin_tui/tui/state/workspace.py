@@ -180,7 +180,7 @@ class Workspace:
         request = self.settings.train
         if not request.target or task_of(self.table, request) == "regression":
             return ()
-        return tuple(label.name for label in self.subset.classes(request.target, 3).labels)
+        return self.subset.class_names(request.target)
 
     @property
     def shown(self) -> Subset:

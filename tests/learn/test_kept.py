@@ -1,0 +1,57 @@
+"""A changed setting repeats no work that it does not touch, and gives what a fresh run would."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from penguin_tui.data.read import from_frame
+from penguin_tui.data.subset import Subset
+from penguin_tui.learn import kept_folds, run
+from penguin_tui.spec.display import Display
+from tests.learn.tables import mixed, request_of, run_on, run_table
+from tests.learn.test_features import messages
+
+
+def drifting_messages():
+    frame = messages(600).assign(sent=pd.date_range("2020-01-01", periods=600))
+    frame.loc[np.arange(600) // 40 % 3 == 0, "label"] = "spam"
+    return frame
+
+
+@pytest.mark.parametrize("change", [{"params": (("max_depth", 9),)}, {"model": "logistic"}])
+def test_words_are_counted_once_for_the_run_and_the_trials_of_its_split(change, monkeypatch):
+    table, counted, count = from_frame(drifting_messages()), [], TfidfVectorizer.fit_transform
+    monkeypatch.setattr(
+        TfidfVectorizer, "fit_transform", lambda *given: counted.append(1) or count(*given)
+    )
+    assert run_table(table, target="label").tie.kind == "time"
+    assert counted
+    counted.clear()
+    again = run_table(table, target="label", **change)
+    assert not counted
+    assert again.to_json() == run_on(drifting_messages(), target="label", **change).to_json()
+
+
+def test_sorting_a_long_tables_rows_changes_no_model(monkeypatch):
+    frame = mixed(2000)
+    runs = [
+        {"model": "tree"},
+        {"model": "forest", "params": (("n_estimators", 5),)},
+        {"model": "tree", "params": (("class_weight", "balanced"),)},
+        {"model": "tree", "params": (("max_depth", 4),)},
+    ]
+    unsorted = [run_on(frame, target="kind", **options).to_json() for options in runs]
+    monkeypatch.setattr(kept_folds, "_ROWS_WORTH_SORTING", 100)
+    table = from_frame(frame)
+    assert [run_table(table, target="kind", **options).to_json() for options in runs] == unsorted
+
+
+@pytest.mark.parametrize(
+    ("feature", "said"), [("body", ["Provisional, from 1,000 of 6,000 rows."]), ("size", [])]
+)
+def test_text_gets_a_provisional_result_from_fewer_rows(feature, said):
+    frame, sent = messages(6000).assign(size=np.arange(6000) % 97), []
+    request = request_of(target="label", features=(feature,))
+    run.run(Subset.of(from_frame(frame)), request, Display(provisional=True), sent.append)
+    assert [one.partial.provisional for one in sent if one.partial] == said
