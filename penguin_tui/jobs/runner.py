@@ -21,7 +21,7 @@ from penguin_tui.faults import open_log, where_details_are
 _GRACE_ON_CANCEL = 0.3
 _GRACE_ON_REPLACE = 1.0
 """Seconds that a job gets to stop by itself, which is cheaper than a new worker."""
-_START = "import sys; sys.path[:] = sys.argv[1:]; from penguin_tui.jobs.worker import main; main()"
+_START = "import sys; sys.path[:] = sys.argv[1:]; from penguin_tui.jobs.worker import main"
 
 
 @dataclass(eq=False)
@@ -44,10 +44,10 @@ class Job:
 class _Process:
     """One worker and its pipes. Threads do the talking, so the screen never waits on it."""
 
-    def __init__(self) -> None:
+    def __init__(self, waits: bool = False) -> None:
         log = open_log()
         self.popen = subprocess.Popen(
-            [sys.executable, "-c", _START, *sys.path],
+            [sys.executable, "-c", f"{_START}; main({waits})", *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL if log is None else log,
@@ -87,9 +87,12 @@ class _Process:
 class Runner:
     """Runs one job at a time. Use it from one thread: the one that `connect` hands calls to."""
 
-    def __init__(self, jobs: int | None = None, dask: str | None = None) -> None:
+    def __init__(
+        self, jobs: int | None = None, dask: str | None = None, waits: bool = False
+    ) -> None:
+        """With `waits`, the worker imports nothing until it has a table."""
         self._workers = {"jobs": jobs, "dask": dask}
-        self._process = _Process()
+        self._process = _Process(waits)
         self._table: Any = None
         self._running: Job | None = None
         self._waiting: list[Job] = []
@@ -102,7 +105,7 @@ class Runner:
         """Send the table, once, for all later jobs."""
         self.cancel()
         self._table = table
-        self._process.outbox.put(("table", replace(table)))  # a copy leaves the caches behind
+        self._send_table()
 
     def submit(self, job: Job) -> None:
         self._waiting = [*(other for other in self._waiting if other.slot != job.slot), job]
@@ -125,8 +128,11 @@ class Runner:
 
     def _listen(self) -> None:
         process = self._process
-        process.outbox.put(("workers", self._workers))
         process.listen(lambda message: self._call_soon(self._receive, process, *message))
+
+    def _send_table(self) -> None:
+        self._process.outbox.put(("workers", self._workers))
+        self._process.outbox.put(("table", replace(self._table)))  # a copy leaves the caches behind
 
     def _start_next(self) -> None:
         if self._running is None and self._waiting:
@@ -159,7 +165,7 @@ class Runner:
         self._process, self._running = _Process(), None
         self._listen()
         if self._table is not None:
-            self._process.outbox.put(("table", replace(self._table)))
+            self._send_table()
         self._start_next()
 
     def _receive(self, process: _Process, kind: str, content: Any) -> None:

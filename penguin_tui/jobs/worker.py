@@ -115,10 +115,12 @@ def _end() -> None:
     os._exit(0)
 
 
-def main() -> None:
+def main(waits: bool) -> None:
     faulthandler.enable()  # a crash inside a library leaves its trace on stderr
     worker = Worker()
     if sys.platform != "win32":
         # Were a forked child to hold the pipe open, the screen would not notice this process die.
         os.register_at_fork(after_in_child=lambda: os.dup2(1, worker.replies.fileno()))
+    if waits and not worker.requests.peek(1):
+        return
     worker.serve()

@@ -61,7 +61,7 @@ class Canvas:
         dots = np.floor(points * (self.width * 2, self.height * 4))
         across, up = points[np.append(True, np.diff(dots, axis=0).any(axis=1))].T.tolist()
         for column, row, glyph in _braille_line(tuple(across), tuple(up), self.width, self.height):
-            self.put(column, row, (glyph, style))
+            self.put(column, row, (_with_dots_of(self.cells[row][column][0], glyph), style))
 
     def lines(self) -> list[Line]:
         return [_merged(row) for row in reversed(self.cells)]
@@ -88,6 +88,11 @@ def _braille_line(
         for column, glyph in enumerate(text)
         if glyph != " "
     ]
+
+
+def _with_dots_of(under: str, glyph: str) -> str:
+    """Two lines that share a cell both keep their dots."""
+    return chr(ord(under) | ord(glyph)) if "\u2800" <= under <= "\u28ff" else glyph
 
 
 def _merged(marks: Sequence[Mark]) -> Line:

@@ -41,12 +41,14 @@ def draw_curves(curves: Curves, width: int, height: int, look: Look) -> list[Lin
     below = legend(keys, width, look)
     frame = Frame(width, height - len(below), *curves_axes(curves), look)
     canvas = frame.canvas
-    # Where two share a cell, the first series shows.
-    for series in sorted(reversed(curves.series), key=lambda series: series in marks):
+    last_first = curves.series[::-1]  # so that where two share a cell, the first shows
+    for series in sorted(last_first, key=lambda series: series in marks):
         style = marks[series][1] if series in marks else look.quiet
         if series.style != "points":
             canvas.line(*series.path, style)
-    for series in sorted(reversed(drawn), key=lambda series: series.style in ("points", "both")):
+    for series in sorted(
+        filter(marks.get, last_first), key=lambda series: series.style in ("points", "both")
+    ):
         # A plain line gets a few glyphs, to tell it from another without colour.
         on_a_line = 4 if len(drawn) > 1 else 0
         count = len(series.x) if series.style in ("points", "both") else on_a_line

@@ -33,8 +33,9 @@ class Settings:
         return {name: value for each in requests for name, value in values_of(each).items()}
 
     def with_values(self, **values: Any) -> Self:
-        if strange := [name for name in values if name not in self.values]:
-            raise unknown("option", strange[0], self.values)
+        known = self.values
+        if strange := [name for name in values if name not in known]:
+            raise unknown("option", strange[0], known)
         changed = {
             action: replace(request, **{n: values[n] for n in values_of(request) if n in values})
             for action, request in values_of(self).items()

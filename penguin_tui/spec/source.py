@@ -1,5 +1,6 @@
 """Where a table comes from, and the user's overrides for reading it."""
 
+import os
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -7,6 +8,7 @@ from penguin_tui.spec.columns import KINDS, KindChoice
 from penguin_tui.spec.options import READING, Option, spell_pair
 from penguin_tui.spec.parsing import number, parse_kind
 
+_LARGE_BYTES = 5_000_000
 _WHOLE_TABLES = ("open", "tour", "summary", "plot", "train", "cluster", "search", "compare")
 
 
@@ -67,3 +69,9 @@ class Source:
     ] = None
     rows_of_gaps: bool = False
     """Whether to keep a line of bare separators among the rows, as predictions must."""
+
+    @property
+    def is_large(self) -> bool:
+        """Whether it is a file that takes a noticeable time to read."""
+        path = self.path or ""
+        return os.path.isfile(path) and os.path.getsize(path) > _LARGE_BYTES

@@ -15,6 +15,7 @@ from penguin_tui.spec.source import Source
 if TYPE_CHECKING:
     from penguin_tui.data.table import Table
 
+_FEW_CORES = 2
 _NO_TERMINAL = (
     "the workbench needs a terminal. Over SSH use 'ssh -t HOST penguin-tui'; "
     "in a script or a pipe use a command, such as 'penguin-tui summary' or 'penguin-tui train'"
@@ -24,7 +25,9 @@ _NO_TERMINAL = (
 def launch(data: "Source | Table", options: dict[str, Any], tour: bool = False) -> int:
     """Run the workbench until the user quits, and return the exit status."""
     keyboard = _keyboard(piped=isinstance(data, Source) and data.path == "-")
-    runner = Runner(**taken(Machines, options))
+    # The worker's imports would take a core from the reading of the file.
+    waits = isinstance(data, Source) and data.is_large and (os.cpu_count() or 1) <= _FEW_CORES
+    runner = Runner(**taken(Machines, options), waits=waits)
     try:
         os.environ.setdefault("ESCDELAY", "40")
         # Plain keys are enough, and a dropped line could not switch the richer protocol off.

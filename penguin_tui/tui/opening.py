@@ -1,10 +1,9 @@
 """Opening a table: its first rows at once, then all of it with its stored workspace."""
 
-import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from penguin_tui import words
 from penguin_tui.data.editing import names_between, shaped
@@ -30,7 +29,6 @@ from penguin_tui.tui.state.stored import Choices
 from penguin_tui.tui.state.target import with_target
 from penguin_tui.tui.state.workspace import Arrangement, Workspace
 
-_LARGE_BYTES = 5_000_000
 _PREVIEW_ROWS = 200
 
 
@@ -42,10 +40,9 @@ class Opened(NamedTuple):
 
 def first_rows(data: Source | Table) -> Opened | None:
     """A large file's first rows, to show while the rest loads."""
-    path = data.path if isinstance(data, Source) else None
-    if not (path and os.path.isfile(path) and os.path.getsize(path) > _LARGE_BYTES):
+    if not (isinstance(data, Source) and data.is_large):
         return None
-    if (head := preview(cast(Source, data), _PREVIEW_ROWS)) is None:
+    if (head := preview(data, _PREVIEW_ROWS)) is None:
         return None
     workspace = Workspace(Subset.of(head), _opening_settings(head), Arrangement(), History(), True)
     return Opened(workspace, Store(None, print), "")
