@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, Protocol, TypeAlias, TypeVar
 
 import pandas as pd
@@ -128,7 +129,8 @@ def perform(
         from penguin_tui.jobs.parallel import workers
         from penguin_tui.learn.run import run
 
-        with workers(**taken(Machines, options), own_process=own_process):
+        machines = taken(Machines, options)
+        with workers(**machines, own_process=own_process):
             request = request_for(table, action, options)
             report = run(subset, request, display, on_progress)
         for name in display.views:
@@ -140,7 +142,9 @@ def perform(
             note = f"'{' and '.join(looks)}' picks {picked} to export; the model is unchanged."
             report = replace(report, notes=(*report.notes, note))
         warn_of(report.notes)
-        return Result(subset, report, shown, display)
+        # A cluster may be gone by the time that more is asked of the result.
+        later = partial(workers, machines.get("jobs"), own_process=own_process)
+        return Result(subset, report, shown, display, later)
     if len(display.views) > 1:
         raise SettingError(f"{action} prints one --view at a time")
     holder = holders_of(action)[0]

@@ -4,6 +4,7 @@ import inspect
 import shutil
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -45,6 +46,8 @@ class Result:
     shown: Ints | None = None
     """The rows that a filter on the run's own columns picked."""
     display: Display = field(default_factory=Display)
+    workers: Callable[[], AbstractContextManager[None]] = nullcontext
+    """The cores that a view or a file may take, if it has yet to be computed."""
 
     @property
     def data(self) -> dict[str, Any]:
@@ -117,7 +120,8 @@ class Result:
         from penguin_tui.export.script.program import script_for
 
         files.check_test_file(self.report)
-        return script_for(self.subset, self.report.one_model())
+        with self.workers():
+            return script_for(self.subset, self.report.one_model())
 
     def save(self, path: str | Path, *, overwrite: bool = False) -> None:
         """Write what the name's ending asks for: .py, .skops, .html, .md, .csv or .parquet."""
@@ -133,7 +137,8 @@ class Result:
             from penguin_tui.learn.saved.model_file import model_bytes
 
             files.check_test_file(self.report)
-            return model_bytes(self.subset, self.report.one_model())
+            with self.workers():
+                return model_bytes(self.subset, self.report.one_model())
         if suffix in DOCUMENT_SUFFIXES:
             return document(self.subset, self._with_views(REPORTED_VIEWS), suffix)
         return rows_bytes(self._rows(), suffix, tell)
@@ -153,4 +158,5 @@ class Result:
         from penguin_tui.learn.run import run
 
         display = replace(self.display, views=tuple(names))
-        return report.with_views_of(run(self.subset, report.request, display))
+        with self.workers():
+            return report.with_views_of(run(self.subset, report.request, display))

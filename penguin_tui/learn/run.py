@@ -2,27 +2,22 @@
 
 import importlib
 from dataclasses import replace
+from functools import partial
 
 from penguin_tui import words
-from penguin_tui.data.roles import features_of, resolve, task_of
+from penguin_tui.data.roles import resolve
 from penguin_tui.data.subset import Subset
 from penguin_tui.data.table import Table
 from penguin_tui.errors import PenguinError
 from penguin_tui.jobs.parallel import quiet_fitting
 from penguin_tui.learn.by_group import report_by_group
-from penguin_tui.learn.dataset import sample_of
-from penguin_tui.learn.memory import remembered
+from penguin_tui.learn.provisional import provisional_reports
 from penguin_tui.learn.rows import rows_for
 from penguin_tui.learn.ties.choice import split_called_for
 from penguin_tui.learn.ties.row_numbers import telling_row_numbers
 from penguin_tui.results.report import OnProgress, Progress, Report
-from penguin_tui.spec.blends import lacks_members
 from penguin_tui.spec.display import Display
-from penguin_tui.spec.requests import Request, SupervisedRequest, TrainRequest
-
-_MANY_ROWS, _PROVISIONAL_ROWS = 60_000, 10_000
-_ROWS_FOR_A_TEXT = 10
-"""A row with free text counts as so many others."""
+from penguin_tui.spec.requests import Request, SupervisedRequest
 
 
 def run(
@@ -32,8 +27,10 @@ def run(
     on_progress: OnProgress | None = None,
 ) -> Report:
     """`on_progress` may raise `Cancelled` to stop the run."""
-    if display and display.provisional and on_progress and (early := _provisional(subset, request)):
-        on_progress(Progress(request.doing, partial=early))
+    if display and display.provisional and on_progress:
+        sketch = partial(run, display=Display(is_sketch=True), on_progress=on_progress)
+        for early in provisional_reports(subset, request, sketch):
+            on_progress(Progress(request.doing, partial=early))
     by_default, tie, leading = request.features is None, None, list[str]()
     request, notes = resolve(subset.table, request)
     display = display or Display()
@@ -55,7 +52,7 @@ def run(
             rows = rows_for(subset, request)
             notes += rows.notes
             if isinstance(request, SupervisedRequest):
-                request, tie = split_called_for(rows, request, tell)
+                request, tie = split_called_for(rows, request, tell, not display.is_sketch)
                 leading += [tie.sentence] if tie else []
                 leading += _kin_in_use(subset.table, request)
                 if by_default and not request.time:
@@ -65,36 +62,6 @@ def run(
             return completed(action(rows, request, display, tell))
     except MemoryError:
         raise PenguinError("out of memory; use fewer rows or features") from None
-
-
-def _provisional(subset: Subset, request: Request) -> Report | None:
-    """The first view, from a sample of a large table. Its links lead nowhere in the table."""
-    table, rows = subset.table, len(subset)
-    if not isinstance(request, TrainRequest) or request.by or lacks_members(request):
-        return None
-    has_text = any(table.columns[name].kind == "text" for name in features_of(table, request))
-    weight = _ROWS_FOR_A_TEXT if has_text else 1
-    if rows * weight < _MANY_ROWS:
-        return None
-
-    def sample() -> Subset:
-        frame = table.frame.iloc[subset.positions[sample_of(rows, _PROVISIONAL_ROWS // weight)]]
-        return Subset.of(replace(table, frame=frame.reset_index(drop=True)))
-
-    some = remembered(table, "sample", (subset.steps, weight), sample)
-    try:
-        report = run(some, replace(request, task=task_of(table, request), repeats=None))
-    except PenguinError:  # the sample may lack what the table has, such as a rare class
-        return None
-    return replace(
-        report,
-        views=(report.views[0], *(replace(one, figures=None) for one in report.views[1:])),
-        checks=(),
-        notes=(),
-        outcomes=None,
-        finished=False,
-        provisional=f"Provisional, from {len(some):,} of {rows:,} rows.",
-    )
 
 
 def _kin_in_use(table: Table, request: SupervisedRequest) -> list[str]:

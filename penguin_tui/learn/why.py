@@ -4,15 +4,16 @@ The row's values take the place of a stand-in's one by one, in a random order, a
 credited with the change that it makes. For a model that adds up its features, this is exact.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
 from penguin_tui.learn.dataset import Dataset, sample_of
 from penguin_tui.learn.encode import Inputs
 from penguin_tui.learn.features.base import Values
-from penguin_tui.learn.fitted import Keyed, mixed
-from penguin_tui.results.figures import Floats, Ints
+from penguin_tui.learn.fitted import HasOwners, Keyed, mixed
+from penguin_tui.learn.learner import Estimator, core_of
+from penguin_tui.results.figures import Floats, Ints, Mask
 
 STAND_INS, FEW_STAND_INS = 64, 12
 _SAMPLE = 100_000
@@ -31,15 +32,23 @@ def moves_of(
     chances: Callable[[dict[Keyed, Inputs]], Floats],
     rows: Mapping[Keyed, Inputs],
     others: Mapping[Keyed, Inputs],
-    features: int,
+    read: Mask,
     average: Floats,
     outputs: Ints,
 ) -> Floats:
-    """A line for each row, which adds up to its answer less the average, in its own output."""
-    size, random = next(iter(others.values())).shape[0], np.random.default_rng(0)
+    """A line for each row, which adds up to its answer less the average, in its own output.
+
+    `read` has an entry for each feature, which is False if the model surely ignores it.
+    """
+    features, size, random = (
+        len(read),
+        next(iter(others.values())).shape[0],
+        np.random.default_rng(0),
+    )
     turns = np.array([random.permutation(features) for _ in range(size)])
     turns[1::2] = features - 1 - turns[:-1:2]  # an order and its reverse cancel each other's luck
-    steps = np.arange(features + 1)
+    turns = np.where(read, np.argsort(np.argsort(np.where(read, turns, features))), -1)
+    steps = np.arange(np.count_nonzero(read) + 1)
     swapped = (turns[:, None, :] >= steps[:, None]).reshape(-1, features)
     width = sum(x.size // x.shape[0] + 1 for x in rows.values())
     found, at_once = [], max(_CELLS_AT_ONCE // (len(swapped) * width), 1)
@@ -50,12 +59,22 @@ def moves_of(
         )
         said = chances(mixed(rows, own, others, theirs, np.tile(swapped, (len(some), 1))))
         walks = said[np.arange(len(own)), outputs[own]].reshape(len(some), size, len(steps))
-        moves = np.take_along_axis(np.diff(walks), turns[None], axis=2).mean(axis=1)
+        changes = np.diff(walks, append=walks[..., -1:])  # the last is 0, for the ignored
+        moves = np.take_along_axis(changes, turns[None], axis=2).mean(axis=1)
         # Made-up rows get a slightly other answer than real ones. Each feature takes its share.
         left = walks[:, 0, -1] - average[outputs[some]] - moves.sum(axis=1)
         sizes = np.abs(moves) + 1e-300
         found.append(moves + left[:, None] * sizes / sizes.sum(axis=1, keepdims=True))
     return np.concatenate(found)
+
+
+def features_read(parts: Iterable[tuple[HasOwners, Estimator]], features: int) -> Mask:
+    """A tree reads only what it asks about. Any other model may read every feature."""
+    read = np.zeros(features, dtype=bool)
+    for inputs, estimator in parts:
+        tree = getattr(core_of(estimator).estimator, "tree_", None)
+        read[slice(None) if tree is None else inputs.owners[tree.feature[tree.feature >= 0]]] = True
+    return read
 
 
 def outputs_for(predicted: Ints, classes: int, positive: int | None) -> Ints:

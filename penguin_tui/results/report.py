@@ -82,7 +82,7 @@ class Report(ABC):
     finished: bool = True
     """It is False for what a run sends while it is still at work."""
     provisional: str = ""
-    """Where it rests on a sample until the full result is in, a sentence that says so."""
+    """Where it only stands in until the full result is in, a sentence that says so."""
 
     @abstractmethod
     def sentences(self) -> tuple[str, ...]:

@@ -27,6 +27,8 @@ class Display:
     """Whether whatever is quick is computed unasked, as suits a screen."""
     provisional: bool = False
     """Whether a long run first sends a result from a sample."""
+    is_sketch: bool = False
+    """Whether this is that result, which goes without the checks and the fits that they take."""
 
     def wants(self, view: str) -> bool:
         return bool({view.lower(), "all"} & {name.lower() for name in self.views})

@@ -5,12 +5,15 @@ import pandas as pd
 import pytest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+import penguin_tui as pt
 from penguin_tui.data.read import from_frame
 from penguin_tui.data.subset import Subset
-from penguin_tui.learn import kept_folds, run
+from penguin_tui.jobs import parallel
+from penguin_tui.learn import kept_folds, provisional, run, why
 from penguin_tui.spec.display import Display
-from tests.learn.tables import mixed, request_of, run_on, run_table
+from tests.learn.tables import mixed, noise, request_of, run_on, run_table
 from tests.learn.test_features import messages
+from tests.traps import trap
 
 
 def drifting_messages():
@@ -55,3 +58,28 @@ def test_text_gets_a_provisional_result_from_fewer_rows(feature, said):
     request = request_of(target="label", features=(feature,))
     run.run(Subset.of(from_frame(frame)), request, Display(provisional=True), sent.append)
     assert [one.partial.provisional for one in sent if one.partial] == said
+
+
+def test_tied_rows_show_their_score_before_the_random_split_is_fitted(monkeypatch):
+    monkeypatch.setattr(provisional, "_MANY_ROWS", 100)
+    subset, sent = Subset.of(pt.load(trap("repeat-visits.csv"))), []
+    whole = run.run(subset, request_of(target="outcome"), Display(provisional=True), sent.append)
+    _, early = (one.partial for one in sent if one.partial)
+    assert early.provisional == "Provisional, until the split is checked."
+    assert early.scores == whole.scores and whole.tie.exact and not early.finished
+
+
+def test_reasons_are_the_same_without_the_features_that_a_tree_ignores(tmp_path, monkeypatch):
+    frame = noise(300, 12, 0)
+    pt.train(frame, target="y").save(model := tmp_path / "tree.skops")
+    quick = pt.predict(model, frame, why=True)["why"]
+    monkeypatch.setattr(why, "features_read", lambda _, features: np.ones(features, dtype=bool))
+    assert quick.tolist() == pt.predict(model, frame, why=True)["why"].tolist()
+    assert quick.nunique() > 3
+
+
+def test_a_view_that_is_asked_for_later_keeps_to_the_cores_allowed(monkeypatch):
+    result, allowed = pt.train(jobs=1), []
+    monkeypatch.setattr(parallel, "_pool", lambda workers, *_: allowed.append(workers.cores()))
+    result.text("splits")
+    assert set(allowed) == {1}

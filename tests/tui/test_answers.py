@@ -5,7 +5,7 @@ from html import unescape
 
 import pytest
 
-from penguin_tui.learn import run
+from penguin_tui.learn import provisional, run
 from penguin_tui.results.report import QUESTIONS
 from tests.benchmarks.answers import noisy
 from tests.benchmarks.tables import ADULT_NAMES
@@ -113,15 +113,15 @@ async def test_an_opening_notice_covers_nothing(shops):
 
 
 async def test_a_provisional_result_is_marked_and_kept_nowhere(shops, monkeypatch):
-    monkeypatch.setattr(run, "_MANY_ROWS", 2000)
-    monkeypatch.setattr(run, "_PROVISIONAL_ROWS", 500)
+    monkeypatch.setattr(provisional, "_MANY_ROWS", 2000)
+    monkeypatch.setattr(provisional, "_SAMPLE", 500)
     runner, early = HeldRunner(), []
     async with workbench(shops, runner=runner, target="y") as app:
         runner.held = True
         await app.press("t")
         job = runner.jobs[-1]
         whole = run.run(app.workspace.subset, *job.arguments, early.append)
-        job.on_progress(early[0])
+        job.on_progress(next(one for one in early if one.partial))
         await app.press("W", "ctrl+u", str(path := shops.with_name("rows.csv")), "enter", "enter")
         assert "Provisional, from 500 of 4,000 rows" in app.results and not app.workspace.opened
         assert not app.workspace.history.runs and not path.exists()

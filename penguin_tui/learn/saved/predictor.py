@@ -106,13 +106,14 @@ class Predictor:
             inputs.dtypes[list(many)]
         )
         outputs = why.outputs_for(predicted, len(self.labels), self.positive)
+        parts = [(single, single.pipeline[-1]) for single in self._singles]
         with quiet_fitting(), spare_cores():
             rows, others = self._encoded(inputs), self._encoded(stand_ins)
             moves = why.moves_of(
                 lambda x: self._answers(x).forecast,
                 rows,
                 others,
-                len(self.columns),
+                why.features_read(parts, len(self.columns)),
                 average,
                 outputs,
             )

@@ -43,9 +43,12 @@ _NOTHING_TO_GAIN = 0.95
 
 
 def split_called_for(
-    run_rows: RunRows, request: Supervised, on_progress: OnProgress
+    run_rows: RunRows, request: Supervised, on_progress: OnProgress, confirms: bool = True
 ) -> tuple[Supervised, Tie | None]:
-    """A resolved request with the split that its rows call for, and the reason for any change."""
+    """A resolved request with the split that its rows call for, and the reason for any change.
+
+    Unless it `confirms` them with the whole run on both splits, the quick trials decide.
+    """
     scheme_of(request)
     ranks_all = isinstance(request, CompareRequest)
     if request.independent or request.names_its_split:
@@ -59,8 +62,9 @@ def split_called_for(
     if not candidates:
         return request, None
     plain = request.undecided  # so that moving the threshold tries no split again
-    choose = partial(_chosen, run_rows, plain, candidates, on_progress)
-    chosen, tie = remembered(table, "split", (plain, question), choose)
+    confirms &= isinstance(request, TrainRequest) and not (request.by or lacks_members(request))
+    choose = partial(_chosen, run_rows, plain, candidates, on_progress, confirms)
+    chosen, tie = remembered(table, "split", (plain, question, confirms), choose)
     decided = {name: getattr(request, name) for name in ("positive", "threshold", "cost")}
     if tie and tie.exact and plain != request and isinstance(request, TrainRequest):
         tie = replace(
@@ -70,7 +74,11 @@ def split_called_for(
 
 
 def _chosen(
-    run_rows: RunRows, request: Supervised, candidates: list[Candidate], on_progress: OnProgress
+    run_rows: RunRows,
+    request: Supervised,
+    candidates: list[Candidate],
+    on_progress: OnProgress,
+    confirms: bool,
 ) -> tuple[Supervised, Tie | None]:
     trials = []
     for done, candidate in enumerate(candidates):
@@ -85,9 +93,9 @@ def _chosen(
         ):
             continue
         stricter = _stricter(request, candidate)
-        if not isinstance(request, TrainRequest) or request.by or lacks_members(request):
+        if not confirms:
             return stricter, tie
-        assert isinstance(stricter, TrainRequest)
+        assert isinstance(request, TrainRequest) and isinstance(stricter, TrainRequest)
         random, strict = (evaluation_of(run_rows, one, on_progress) for one in (request, stricter))
         is_lower = strict.plain.test < random.plain.test - _LEAST_FALL
         if is_lower or _wanders(run_rows, request, candidate):

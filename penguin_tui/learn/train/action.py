@@ -56,7 +56,7 @@ def report(
     is_asked = bool(display.views) or data.goal.threshold is not None
     if display.eager and seconds < _QUICK_SECONDS and not data.is_big and not request.by:
         display = replace(display, views=(*display.views, "Overview"))
-    checks = (*doubts, *checks_of(request, evaluation))
+    checks = () if display.is_sketch else (*doubts, *checks_of(request, evaluation))
     findings = _findings(run_rows, evaluation, on_progress) if display.wants("Overview") else None
     found = slices.weakest(run_rows, evaluation) if display.wants("Slices") else None
     parts = None

@@ -86,7 +86,7 @@ def _reasons(evaluation: Evaluation, worst: Ints) -> list[Cell]:
             model.chances,
             model.encode(values := data.values(rows[own])),
             model.encode(why.stand_ins(data, trained, why.FEW_STAND_INS)),
-            len(data.features),
+            why.features_read(model.parts, len(data.features)),
             model.chances(some).mean(axis=0),
             why.outputs_for(predicted, len(data.labels), None),
         )
