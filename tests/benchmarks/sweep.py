@@ -63,6 +63,7 @@ def features_of(real, views):
     derived, where = f"new = log({number} + 1) * 2", f"{number} > 1 and not {number} == 30"
     found = {
         "derive": ("summary", {"derive": [derived]}, f"a{derived}", ENTER),
+        "rename": ("summary", {"rename": [(number, "other")]}, f":{number}{ENTER}Aother", ENTER),
         "filter": ("summary", {"where": [where]}, f"f{where}", ENTER),
         "groups": (
             "summary",
@@ -133,7 +134,7 @@ def sweep(name, interfaces):
     size = f"{name}, {len(table):,} × {len(table.columns)}"
     print(f"\n| {size} | {' | '.join(interfaces)} |\n" + "| --- " * (len(interfaces) + 1) + "|")
 
-    def row(feature, python, command, screen=None):
+    def row(feature, python, command, screen):
         measures = dict(zip(INTERFACES, (python, command, screen), strict=True))
         cells = [f"{measures[each]():.2f}" if measures[each] else "" for each in interfaces]
         print(f"| {feature} | {' | '.join(cells)} |", flush=True)
@@ -165,7 +166,15 @@ def sweep(name, interfaces):
                 "predict --why" if why else "predict",
                 partial(timed, partial(pt.predict, out, path, why=why)),
                 partial(run_command, "predict", out, path, *["--why"][:why]),
+                partial(
+                    on_screen,
+                    table,
+                    asked,
+                    f"te{'say why' if why else 'new file'}{ENTER}{path}",
+                    ENTER,
+                ),
             )
+    row("what if", None, None, partial(on_screen, table, asked, "t", "w"))
 
 
 def growth():

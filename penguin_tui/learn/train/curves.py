@@ -48,10 +48,11 @@ def splits(display: Display, evaluation: Evaluation, on_progress: OnProgress) ->
                 [*rounds, *score_rounds(plan, evaluation.learner, seeds, on_progress)]
             )
         low, middle, high = (
-            plan.data.metric.text(float(summarise(mean.fold_scores)))
+            plan.data.metric.number(float(summarise(mean.fold_scores)))
             for summarise in (np.nanmin, np.nanmean, np.nanmax)
         )
-        lead = f"The luck of the split moves it from {low} to {high}, around {middle}."
+        moved = plan.data.metric.title
+        lead = f"The luck of the split moves {moved} from {low} to {high}, around {middle}."
         return [Prose((lead,), "lead"), distribution(evaluation, mean)]
 
     return costly_view(

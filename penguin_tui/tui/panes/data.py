@@ -175,9 +175,9 @@ class DataPane(Pane):
                 break
             widths[name] = min(size(name), room) - 2
             room -= widths[name] + 2
-        for name, width in widths.items():  # what is left goes to text that was cut
-            widths[name] += (more := max(min(self._format(name).width - width, room), 0))
-            room -= more
+        while room and (cut := [one for one in widths if widths[one] < self._format(one).width]):
+            widths[min(cut, key=widths.__getitem__)] += 1  # what is left goes to text that was cut
+            room -= 1
         return widths
 
     def _heading(
