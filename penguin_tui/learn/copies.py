@@ -17,15 +17,13 @@ _FEWEST_COPIES, _AGREEMENT = 0.02, 0.8
 
 def row_kinds(columns: Sequence[Values]) -> Ints:
     """A number for each row that only equal rows share, in the order of first appearance."""
-    kinds: Ints = np.zeros(len(columns[0]), dtype=np.intp)
+    keys: Ints = np.zeros(len(columns[0]), dtype=np.int64)
     for column in columns:
-        kinds = _refined(kinds, column)
-    return kinds
-
-
-def _refined(kinds: Ints, column: Values) -> Ints:
-    codes, distinct = pd.factorize(column, use_na_sentinel=False)
-    return pd.factorize(kinds * len(distinct) + codes)[0]
+        codes, distinct = pd.factorize(column, use_na_sentinel=False)
+        if int(keys.max()) * len(distinct) >= 2**62:  # renumbering is slow, so it waits until now
+            keys = pd.factorize(keys)[0]
+        keys = keys * len(distinct) + codes
+    return pd.factorize(keys)[0]
 
 
 def has_copies(columns: Iterable[Values]) -> bool:
@@ -33,7 +31,7 @@ def has_copies(columns: Iterable[Values]) -> bool:
     read, kinds = [], None
     for column in columns:
         read.append(column)
-        kinds = row_kinds([column]) if kinds is None else _refined(kinds, column)
+        kinds = row_kinds([column] if kinds is None else [kinds, column])
         if _pairs(kinds) < _FEWEST_PAIRS:  # most tables end here, at their first column
             return False
     if kinds is None:
@@ -73,5 +71,8 @@ def are_copies(kinds: Ints, y: Values) -> bool:
     # A table of a few patterns, each met many times, is what new rows will be like too.
     if distinct < max(_FEWEST_PATTERNS, rows / _MOST_REPEATS):
         return False
-    spare, agreeing = rows - distinct, rows - 1 - _refined(kinds, y).max()
-    return bool(spare >= _FEWEST_COPIES * rows and agreeing >= _AGREEMENT * spare)
+    if (spare := rows - distinct) < _FEWEST_COPIES * rows:
+        return False
+    is_matched = np.bincount(kinds)[kinds] > 1
+    agreeing = is_matched.sum() - 1 - row_kinds([kinds[is_matched], y[is_matched]]).max()
+    return bool(agreeing >= _AGREEMENT * spare)

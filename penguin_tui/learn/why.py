@@ -4,6 +4,7 @@ The row's values take the place of a stand-in's one by one, in a random order, a
 credited with the change that it makes. For a model that adds up its features, this is exact.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
@@ -40,25 +41,19 @@ def moves_of(
 
     `read` has an entry for each feature, which is False if the model surely ignores it.
     """
-    features, size, random = (
-        len(read),
-        next(iter(others.values())).shape[0],
-        np.random.default_rng(0),
-    )
-    turns = np.array([random.permutation(features) for _ in range(size)])
-    turns[1::2] = features - 1 - turns[:-1:2]  # an order and its reverse cancel each other's luck
-    turns = np.where(read, np.argsort(np.argsort(np.where(read, turns, features))), -1)
-    steps = np.arange(np.count_nonzero(read) + 1)
-    swapped = (turns[:, None, :] >= steps[:, None]).reshape(-1, features)
-    width = sum(x.size // x.shape[0] + 1 for x in rows.values())
-    found, at_once = [], max(_CELLS_AT_ONCE // (len(swapped) * width), 1)
-    for some in np.split(np.arange(len(outputs)), range(at_once, len(outputs), at_once)):
-        own, theirs = (
-            np.repeat(some, len(swapped)),
-            np.tile(np.repeat(range(size), len(steps)), len(some)),
-        )
-        said = chances(mixed(rows, own, others, theirs, np.tile(swapped, (len(some), 1))))
-        walks = said[np.arange(len(own)), outputs[own]].reshape(len(some), size, len(steps))
+    turns = _turns(read, next(iter(others.values())).shape[0])
+    shape, at_once = (len(turns), int(read.sum()) + 1), max(_CELLS_AT_ONCE // _width(rows), 1)
+
+    def answers(some: Ints, places: Ints) -> Floats:
+        row, walk, step = np.unravel_index(places, (len(some), *shape))
+        swapped = turns[walk] >= step.astype(turns.dtype)[:, None]
+        said = chances(mixed(rows, some[row], others, walk, swapped))
+        return said[np.arange(len(said)), outputs[some[row]]]
+
+    found = []
+    for some in _batches(len(outputs), max(at_once // math.prod(shape), 1)):
+        parts = [answers(some, one) for one in _batches(len(some) * math.prod(shape), at_once)]
+        walks = np.concatenate(parts).reshape(len(some), *shape)
         changes = np.diff(walks, append=walks[..., -1:])  # the last is 0, for the ignored
         moves = np.take_along_axis(changes, turns[None], axis=2).mean(axis=1)
         # Made-up rows get a slightly other answer than real ones. Each feature takes its share.
@@ -66,6 +61,28 @@ def moves_of(
         sizes = np.abs(moves) + 1e-300
         found.append(moves + left[:, None] * sizes / sizes.sum(axis=1, keepdims=True))
     return np.concatenate(found)
+
+
+def _turns(read: Mask, walks: int) -> Ints:
+    """For each walk, the step at which each feature takes the row's value; -1 if it is ignored."""
+    random, features = np.random.default_rng(0), len(read)
+    turns = np.array([random.permutation(features) for _ in range(walks)])
+    turns[1::2] = features - 1 - turns[:-1:2]  # an order and its reverse cancel each other's luck
+    among_read = np.where(read, turns, features).argsort().argsort()
+    return np.where(read, among_read, -1).astype(np.int16)
+
+
+def _batches(count: int, size: int) -> list[Ints]:
+    return np.split(np.arange(count), range(size, count, size))
+
+
+def _width(rows: Mapping[Keyed, Inputs]) -> int:
+    return sum(x.size // x.shape[0] + 1 for x in rows.values())
+
+
+def cells_for_a_row(rows: Mapping[Keyed, Inputs], read: Mask, walks: int) -> int:
+    """The work of explaining one row, which grows as the square of the features."""
+    return walks * (int(read.sum()) + 1) * _width(rows)
 
 
 def features_read(parts: Iterable[tuple[HasOwners, Estimator]], features: int) -> Mask:

@@ -63,7 +63,7 @@ def features_of(real, views):
     derived, where = f"new = log({number} + 1) * 2", f"{number} > 1 and not {number} == 30"
     found = {
         "derive": ("summary", {"derive": [derived]}, f"a{derived}", ENTER),
-        "rename": ("summary", {"rename": [(number, "other")]}, f":{number}{ENTER}Aother", ENTER),
+        "rename": ("summary", {"rename": [(number, "new")]}, f":{number}{ENTER}Anew", ENTER),
         "filter": ("summary", {"where": [where]}, f"f{where}", ENTER),
         "groups": (
             "summary",

@@ -13,8 +13,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import penguin_tui as pt
+from penguin_tui.learn import why
 from penguin_tui.learn.saved.making import predictor_for
+from penguin_tui.learn.train import mistakes
 from tests.benchmarks.answers import coverage, noisy, reports_a_slice, uneven
+from tests.learn.tables import noise
 
 
 def straight(rows=600):
@@ -162,3 +165,21 @@ def test_of_very_many_features_the_few_that_matter_are_found():
     result = pt.train(frame, target="y", model="linear", views="effects")
     assert result.frames("importance")[0].feature[:3].tolist() == ["x7", "x150", "x299"]
     assert [one["feature"] for one in result.data["effects"][:3]] == ["x7", "x150", "x299"]
+
+
+def test_reasons_for_a_wide_row_are_the_same_in_small_batches(tmp_path, monkeypatch):
+    frame = noise(200, 30, 0)
+    pt.train(frame, target="y", model="logistic").save(model := tmp_path / "wide.skops")
+    whole, sizes, mixed = pt.predict(model, frame[:3], why=True), [], why.mixed
+    monkeypatch.setattr(why, "_CELLS_AT_ONCE", 3100)
+    monkeypatch.setattr(why, "mixed", lambda *given: sizes.append(len(given[1])) or mixed(*given))
+    assert pt.predict(model, frame[:3], why=True).equals(whole)
+    assert max(sizes) == 100
+
+
+def test_a_very_wide_table_gives_reasons_for_its_worst_mistakes_and_says_so(monkeypatch):
+    monkeypatch.setattr(mistakes, "_MOST_CELLS", 2 * 12 * 31 * 31)
+    result = pt.train(noise(200, 30, 0), target="y", model="logistic")
+    reasons = result.frames("mistakes")[0]["why"]
+    assert reasons.notna().tolist()[:3] == [True, True, False]
+    assert f"too long for {len(reasons) - 2} rows" in result.text("mistakes")

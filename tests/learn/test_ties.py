@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 import penguin_tui as pt
 from penguin_tui.data.infer.periods import periods_of
+from penguin_tui.learn.copies import row_kinds
 from penguin_tui.learn.ties import choice
 from tests.driving import workbench
 from tests.scripts import assert_reproduced
@@ -129,3 +130,11 @@ def test_a_column_with_no_evident_order_is_refused():
     assert periods_of(["Jan 5", "Feb 17", "Mar 2"]) is None
     with pytest.raises(pt.PenguinError, match="'island' has no evident order"):
         pt.train(time="island")
+
+
+@given(st.integers(0, 1000), st.integers(1, 40))
+def test_rows_share_a_kind_just_where_they_are_equal(seed, width):
+    random = np.random.default_rng(seed)
+    rows = random.choice([*range(30), np.nan], (60, width))[random.integers(60, size=100)]
+    groups = pd.DataFrame(rows).groupby(list(range(width)), dropna=False, sort=False)
+    assert row_kinds(list(rows.T)).tolist() == groups.ngroup().tolist()

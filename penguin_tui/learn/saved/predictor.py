@@ -29,8 +29,8 @@ from penguin_tui.spec.columns import Column
 _ROWS_AT_ONCE = 50_000
 
 
-_FEW_ROWS = 200
-"""So few rows are explained against more stand-ins."""
+_FEW_ROWS, _FEW_FEATURES = 200, 200
+"""So few rows of so few features are explained against more stand-ins."""
 
 
 class Ordinary(NamedTuple):
@@ -102,7 +102,8 @@ class Predictor:
         if self.ordinary is None:
             raise SettingError("this model was saved without what --why needs; save it again")
         average, _, many, few = self.ordinary
-        stand_ins = pd.DataFrame(many if len(inputs) <= _FEW_ROWS else few, dtype=object).astype(
+        is_small = len(inputs) <= _FEW_ROWS and len(self.columns) <= _FEW_FEATURES
+        stand_ins = pd.DataFrame(many if is_small else few, dtype=object).astype(
             inputs.dtypes[list(many)]
         )
         outputs = why.outputs_for(predicted, len(self.labels), self.positive)

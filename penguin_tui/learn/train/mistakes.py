@@ -18,6 +18,7 @@ from penguin_tui.spec.display import Display
 
 _MOST_MISTAKES = 50
 _AVERAGED_ROWS = 2000
+_MOST_CELLS = 400_000_000
 
 
 def mistakes(run_rows: RunRows, display: Display, evaluation: Evaluation) -> View:
@@ -47,7 +48,8 @@ def _figures(run_rows: RunRows, evaluation: Evaluation) -> Iterator[Figure]:
         columns[naming] = list(map(cell_text, table.frame[naming].iloc[positions[worst]]))
     columns |= {"true": answers(actual), "predicted": answers(predicted)}
     columns |= {measure: badness[worst].tolist()} if measure else {}
-    columns["why"] = _reasons(evaluation, worst)
+    explained = min(_affordable(evaluation), len(worst))
+    columns["why"] = [*_reasons(evaluation, worst[:explained]), *[None] * (len(worst) - explained)]
     links = tuple(Rows(f"row {positions[at] + 1:,}", evaluation.linked[[at]]) for at in worst)
     true, said = (
         data.class_name(one[worst[0]]) if data.labels else words.number(one[worst[0]])
@@ -60,6 +62,9 @@ def _figures(run_rows: RunRows, evaluation: Evaluation) -> Iterator[Figure]:
     title += "" if run_rows.test is None else " (test file)"
     rows = tuple(zip(*columns.values(), strict=True))
     yield Grid(title, tuple(columns), rows, {"sure": ".0%"}, links, wraps=False, folded=-1)
+    if explained < len(worst):
+        rest = words.count(len(worst) - explained, "row")
+        yield Prose((f"With so many features, reasons would take too long for {rest}.",), "quiet")
 
 
 def _badness(evaluation: Evaluation) -> tuple[str, Floats]:
@@ -71,6 +76,13 @@ def _badness(evaluation: Evaluation) -> tuple[str, Floats]:
     if margins is not None and len(evaluation.data.labels) == 2:
         return "margin", np.abs(margins[:, 1])
     return "", np.zeros(len(predicted))
+
+
+def _affordable(evaluation: Evaluation) -> int:
+    data, model = evaluation.data, evaluation.models[0]
+    row = model.encode(data.values(model.split.test[:1]))
+    read = why.features_read(model.parts, len(data.features))
+    return _MOST_CELLS // why.cells_for_a_row(row, read, why.FEW_STAND_INS)
 
 
 def _reasons(evaluation: Evaluation, worst: Ints) -> list[Cell]:
