@@ -30,6 +30,8 @@ WORTH_SPAWNING = 4.0
 """These are seconds of work left. A spawned process must import scikit-learn first."""
 TRIAL_SECONDS = 0.02
 """A shorter timing says too little of the work left."""
+_SURER_TO_SPAWN = 15
+"""A slow first item must not start new interpreters, so their trial is so many times longer."""
 _SECONDS_PER_FORK = 0.06
 _BATCH_SECONDS = 0.1
 _PROGRESS_SECONDS = 0.03
@@ -114,6 +116,8 @@ def ordered_map(
     """
     allowed, done, told, spent = _workers.get() or _Workers(), 0, -math.inf, 0.0
 
+    trial = TRIAL_SECONDS * (1 if allowed.may_fork or allowed.cluster else _SURER_TO_SPAWN)
+
     def pulse() -> None:
         nonlocal told
         if time.monotonic() - told >= _PROGRESS_SECONDS:
@@ -123,7 +127,7 @@ def ordered_map(
     while done < len(items):
         pulse()
         left, each = len(items) - done, spent / done if done else None
-        seconds = each * left if each and spent >= TRIAL_SECONDS else 0.0
+        seconds = each * left if each and spent >= trial else 0.0
         if left > 1 and (pool := _pool(allowed, left, seconds, heavy)):
             with closing(_spread(pool, work, items[done:], each, pulse)) as results:
                 for result in results:

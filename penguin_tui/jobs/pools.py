@@ -1,8 +1,10 @@
 """Local processes as executors. They die with their parent and share nothing through files."""
 
 import gc
+import math
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 import threading
@@ -21,6 +23,7 @@ Results = Generator[Any, None, None]
 _IDLE_SECONDS = 20
 _PULSE_SECONDS = 0.02
 _GRACE_SECONDS = 1
+_BYTES_TO_SEND = 400_000_000
 _inherited: Work
 
 
@@ -50,17 +53,27 @@ class SpawnPool:
     size: int
 
     def map(self, work: Work, batches: Sequence[Any], pulse: Pulse) -> Results:
+        import cloudpickle
         import loky  # Python's own spawning would run the user's script again in each process
 
         executor = loky.get_reusable_executor(
             self.size, timeout=_IDLE_SECONDS, initializer=_serve, initargs=(os.getpid(),)
         )
-        futures = [executor.submit(work, batch) for batch in batches]
+        # The work goes with every task, so the more data it holds, the fewer the tasks.
+        packed = cloudpickle.dumps(work)
+        each = math.ceil(len(batches) / max(_BYTES_TO_SEND // len(packed), self.size))
+        tasks = (batches[at : at + each] for at in range(0, len(batches), each))
+        futures = [executor.submit(_unpack_and_map, packed, task) for task in tasks]
         try:
-            yield from results_of(futures, pulse)
+            for results in results_of(futures, pulse):
+                yield from results
         finally:
             if not all(future.done() for future in futures):
                 executor.shutdown(kill_workers=True)
+
+
+def _unpack_and_map(packed: bytes, batches: Sequence[Any]) -> list[Any]:
+    return list(map(pickle.loads(packed), batches))
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from penguin_tui.errors import Cancelled, PenguinError, SettingError
-from penguin_tui.jobs import parallel
+from penguin_tui.jobs import parallel, pools
 from penguin_tui.jobs.parallel import map_all, workers
 from tests.learn.tables import noise, run_on, run_penguins
 
@@ -40,6 +40,14 @@ def eager(monkeypatch):
 def test_small_jobs_stay_in_this_process():
     with workers(2, own_process=True):
         assert set(map_all(process_id, range(20), "", ignore)) == {os.getpid()}
+
+
+def test_work_that_holds_much_data_is_sent_once_to_each_new_process(eager, monkeypatch):
+    monkeypatch.setattr(pools, "_BYTES_TO_SEND", 1)
+    seen = []
+    with workers(2):
+        counts = map_all(lambda item: seen.append(item) or len(seen), range(21), "", ignore)
+    assert len(counts) == 21 and counts.count(2) == 2  # each starts from the first item, done here
 
 
 @pytest.mark.parametrize("own_process", [True, False])
