@@ -169,7 +169,7 @@ class Encoder:
             and (has_words or rows >= _ROWS_WORTH_SPARSE)
             and any(map(sparse.issparse, blocks))
         ):
-            return sparse.hstack([sparse.csr_matrix(x, dtype=float) for x in blocks], format="csr")
+            return sparse.hstack(list(map(_as_sparse, blocks)), format="csr")
         shape = rows, sum(widths)
         if len(blocks) == 1 and not (self._style.by_column or sparse.issparse(blocks[0])):
             return blocks[0]
@@ -224,6 +224,17 @@ class Encoder:
         """The inputs that these features alone would give, in the same order."""
         own = self.inputs_by_feature
         return np.sort(np.concatenate([np.arange(0), *(own[at] for at in features)]))
+
+
+def _as_sparse(x: Inputs) -> Inputs:
+    """SciPy's own way with a nearly full array takes several times as long."""
+    if sparse.issparse(x):
+        return sparse.csr_matrix(x, dtype=float)
+    rows, width = x.shape
+    places = np.tile(np.arange(width, dtype=np.int32), rows), np.arange(rows + 1) * width
+    full = sparse.csr_matrix((np.array(x, float, order="C").ravel(), *places), shape=x.shape)
+    full.eliminate_zeros()
+    return full
 
 
 def encode_all(data: Dataset, scaled: bool) -> tuple[Encoder, Floats]:

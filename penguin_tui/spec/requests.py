@@ -99,6 +99,8 @@ class Request:
 
 @dataclass(frozen=True, kw_only=True)
 class ClusterRequest(Request):
+    """Look for natural groups."""
+
     action, doing = "cluster", "clustering"
 
     k: Annotated[int | None, Option(
@@ -226,6 +228,8 @@ class SupervisedRequest(ValidationOptions, Request):
 
 @dataclass(frozen=True, kw_only=True)
 class TrainRequest(SupervisedRequest):
+    """Fit one model and score it."""
+
     action, doing = "train", "training"
 
 
@@ -253,6 +257,8 @@ def _any_size(size: int | None) -> str:
 # fmt: off
 @dataclass(frozen=True, kw_only=True)
 class SearchRequest(SupervisedRequest):
+    """Rank subsets of the features."""
+
     action, doing = "search", "searching"
 
     numeric: Annotated[int | None, Option(
@@ -278,6 +284,8 @@ class SearchRequest(SupervisedRequest):
 
 @dataclass(frozen=True, kw_only=True)
 class CompareRequest(SupervisedRequest):
+    """Rank many models."""
+
     action, doing = "compare", "comparing"
 
     budget: Annotated[float, Option(

@@ -29,7 +29,7 @@ _TITLES = re.compile(r"(title|headline|heading|caption)s?$")
 _LONGEST_NAME = 6
 _FEWEST_TEXTS = 60
 _REPEATS_OF_A_CATEGORY = 4
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
+_UNSPACED = "[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]"  # slow to compile, and seldom needed
 
 
 def is_text(name: str, sample: list[str], distinct: int, present: int) -> bool:
@@ -63,7 +63,8 @@ def has_words(sample: list[str]) -> bool:
 
 def is_unspaced(sample: list[str]) -> bool:
     """Whether these are sentences in a script such as Chinese, with no spaces between words."""
-    return sum(len(_UNSPACED.findall(text[:200])) for text in sample) >= 6 * max(len(sample), 1)
+    found = (re.findall(_UNSPACED, text[:200]) for text in sample if not text.isascii())
+    return sum(map(len, found)) >= 6 * max(len(sample), 1)
 
 
 def _are_names(name: str, sample: list[str]) -> bool:

@@ -41,7 +41,9 @@ class ColumnFormat:
             sample += [self.cells.min(), self.cells.max()]
         elif table.columns[name].kind == "category":
             sample += self.cells.cat.categories[:_SAMPLE].tolist()
-        widest = max((width_of(self.text(value)[: _WIDEST + 1]) for value in sample), default=1)
+        widest = max(
+            (width_of(self.text(value)[: _WIDEST + 1]) for value in set(sample)), default=1
+        )
         self.least = min(widest, _WIDEST) if self.numeric else min(widest, 6)
         self.width = min(max(widest, width_of(name), 3), _WIDEST)
 
