@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from penguin_tui import words
 from penguin_tui.data.origin import Origin
 from penguin_tui.errors import unknown
 from penguin_tui.results.figures import Classes, Floats, Label
@@ -54,6 +55,11 @@ class Table:
 
     def __repr__(self) -> str:
         return "\n".join([f"{self.name}:", repr(self.frame), *self.notes])
+
+    @property
+    def size_sentence(self) -> str:
+        rows, columns = words.count(len(self), "row"), words.count(len(self.columns), "column")
+        return f"{self.name} has {rows} and {columns}."
 
     def head(self, rows: int) -> "Table":
         return replace(self, frame=self.frame.head(rows))

@@ -103,5 +103,4 @@ def values_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
 
 def notes_view(viewpoint: Viewpoint) -> tuple[Figure, ...]:
     table = viewpoint.subset.table
-    size = f"{words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
-    return (Prose((f"{table.name} has {size}.", *table.notes, *exclusion_notes(table))),)
+    return (Prose((table.size_sentence, *table.notes, *exclusion_notes(table))),)

@@ -104,9 +104,8 @@ def _passages(subset: Subset, report: Report) -> Iterator[Passage]:
         for view in views:
             yield Heading(view.name, 3 if question else 2)
             yield (*(view.figures or ()), Prose((view.help,) if view.help else (), "quiet"))
-    size = f"{words.count(len(table), 'row')} and {words.count(len(table.columns), 'column')}"
     yield Heading("Data")
-    yield Bullets([f"{table.name} has {size}.", *table.notes, *report.notes])
+    yield Bullets([table.size_sentence, *table.notes, *report.notes])
     if request:
         settings = [f"Features: {', '.join(request.features or ())}"]
         if isinstance(request, TrainRequest | SearchRequest):

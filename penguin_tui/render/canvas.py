@@ -12,7 +12,7 @@ from rich.style import Style
 from penguin_tui.render.axis import Axis
 from penguin_tui.render.lines import Line, centred, clip, right, shorten, span, width_of
 from penguin_tui.render.look import LEVELS, Look, Mark, eighths
-from penguin_tui.results.figures import Floats
+from penguin_tui.results.figures import Floats, Label
 
 Key = tuple[Mark, str]
 FRAME_LINES = 4
@@ -155,6 +155,12 @@ def tick_line(axis: Axis, width: int, indent: int) -> tuple[set[int], str]:
         if len(columns) == len(ticks):
             break
     return columns, text
+
+
+def class_keys(labels: Sequence[Label], title: str, look: Look) -> list[Key]:
+    keys: list[Key] = [(look.mark(label.slot), label.name) for label in labels]
+    are_bare = keys and all(name.isdigit() for _, name in keys)  # numbers do not say of what
+    return [(("", None), title), *keys] if are_bare else keys
 
 
 def legend(keys: Sequence[Key], width: int, look: Look, most_lines: int = 2) -> list[Line]:

@@ -6,7 +6,7 @@ import numpy as np
 from rich.style import Style
 
 from penguin_tui.render.axis import Axis, axis_over
-from penguin_tui.render.canvas import Canvas, Frame, Key, legend
+from penguin_tui.render.canvas import Canvas, Frame, class_keys, legend
 from penguin_tui.render.lines import Line
 from penguin_tui.render.look import LEVELS, RULES, Look, Mark, eighths
 from penguin_tui.results.figures import Histogram, Ints, Rows
@@ -26,9 +26,7 @@ def histogram_axes(histogram: Histogram) -> tuple[Axis, Axis]:
 def draw_histogram(
     histogram: Histogram, width: int, height: int, look: Look, cursor: int | None
 ) -> list[Line]:
-    keys: list[Key] = [(look.mark(label.slot), label.name) for label in histogram.labels]
-    if keys and all(name.isdigit() for _, name in keys):  # bare numbers do not say of what
-        keys.insert(0, (("", None), histogram.title))
+    keys = class_keys(histogram.labels, histogram.title, look)
     rules = [(RULES[index % len(RULES)], look.strong) for index in range(len(histogram.marks))]
     keys += [(rule, name) for rule, (name, _) in zip(rules, histogram.marks, strict=True)]
     below = legend(keys, width, look)

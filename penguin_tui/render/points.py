@@ -7,7 +7,7 @@ from rich.style import Style
 
 from penguin_tui import words
 from penguin_tui.render.axis import Axis
-from penguin_tui.render.canvas import Canvas, Key
+from penguin_tui.render.canvas import Canvas, Key, class_keys
 from penguin_tui.render.look import MIXED, RAMP_GLYPHS, WRONG, WRONG_SHARES, Look, Mark
 from penguin_tui.results.crowding import MANY_POINTS, are_few
 from penguin_tui.results.figures import Classes, Floats, Ints, Mask, Ramp
@@ -162,9 +162,7 @@ def tally(bins: Ints, codes: Ints, bin_count: int, class_count: int) -> Ints:
 
 def colour_keys(colour: Classes | Ramp | None, look: Look, dots: bool) -> list[Key]:
     if isinstance(colour, Classes):
-        keys: list[Key] = [(look.mark(label.slot), label.name) for label in colour.labels]
-        if keys and all(name.isdigit() for _, name in keys):  # bare numbers do not say of what
-            keys.insert(0, (("", None), colour.title))
+        keys = class_keys(colour.labels, colour.title, look)
         if (colour.codes < 0).any():
             keys.append((look.mark(-1), "missing"))
         return [*keys, ((MIXED, None), "mixed")] if len(colour.labels) > 1 and not dots else keys

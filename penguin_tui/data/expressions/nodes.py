@@ -15,8 +15,8 @@ from penguin_tui.results.values import cell_text
 from penguin_tui.spec.columns import Column
 
 Type = Literal["number", "text", "date", "time", "condition"]
-OR, AND, COMPARISON, SUM, PRODUCT, SIGN, ATOM = range(7)
-"""How tightly a piece of code binds, loosest first. In pandas, a comparison binds looser still."""
+COMPARISON, OR, AND, SUM, PRODUCT, SIGN, ATOM = range(7)
+"""How tightly a piece of code binds, loosest first. In pandas, `&` binds tighter than `==`."""
 FINITE = ("def finite(values):", "    return values.replace([np.inf, -np.inf], np.nan)")
 
 
@@ -214,7 +214,7 @@ class Test(Node):
         holds = self.condition.code(cells, self.column)
         if self.condition.operator in OPERATORS_OF_GAPS:
             return Snippet(holds), Snippet(f"~{holds}")
-        return Snippet(holds, OR - 1), Snippet(f"{cells}.notna() & ~({holds})", AND)
+        return Snippet(holds, COMPARISON), Snippet(f"{cells}.notna() & ~({holds})", AND)
 
 
 @dataclass
@@ -241,7 +241,7 @@ class Comparison(Node):
         holds = (
             Snippet(f"{known} & ({answer})", AND)
             if self.symbol == "!="
-            else Snippet(answer, OR - 1)
+            else Snippet(answer, COMPARISON)
         )
         return holds, Snippet(f"{known} & ~({answer})", AND)
 
