@@ -26,6 +26,7 @@ _TARGET_NAMES = re.compile(
     r"|^(y|default|fraud|spam|response)$",
     re.I,
 )
+_WHEN_OR_WHERE = re.compile(r"\b(timestamp|date|year|month|lat|latitude|lon|long|longitude)$")
 _TOTAL_NAMES = re.compile(r"^(cnt|count|total|sales|revenue|salary|amount)$")
 
 
@@ -42,6 +43,7 @@ def suggested_target(table: Table) -> str | None:
         and table.frame[name].count() * 2 > len(table)
     ]
     numbers = [name for name in reversed(usable) if table.is_amount(name)]
+    numbers.sort(key=lambda name: bool(_WHEN_OR_WHERE.search(spaced(name))))
     is_last = categories[:1] == usable[-1:]
     totals = [] if is_last else [name for name in numbers if _TOTAL_NAMES.search(spaced(name))]
     return next(iter(named + totals[:1] + categories + numbers + usable), None)

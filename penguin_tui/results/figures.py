@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, Self, TypeVar
 
 import numpy as np
@@ -310,12 +311,15 @@ class Effects:
     is_filler: bool = False
     """Whether it only fills room that would be empty."""
 
-    @property
+    @cached_property
     def answers(self) -> Floats:
         return np.concatenate([panel.answers.ravel() for panel in self.panels])
 
     def text(self, answer: float) -> str:
-        return f"{answer:.0%}" if self.labels else words.number(answer, 3)
+        if self.labels:
+            return f"{answer:.0%}"
+        is_long = abs(answer) >= 1e5 and np.ptp(self.answers) > 0.1 * abs(answer)
+        return words.compact(answer) if is_long else words.number(answer, 3)
 
 
 Plot = Effects | Scatter | Facets | PairPlot | Curves | Histogram | Strips

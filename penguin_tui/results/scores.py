@@ -50,13 +50,13 @@ class Metric:
         return self.number(value) if self == ACCURACY else f"{self.title} {self.number(value)}"
 
     def range_text(self, low: float, high: float) -> str:
-        """A range such as `89 to 98`, with one more decimal where that shows its width."""
+        """A range such as `89 to 98`, with more decimals where those show its width."""
         if self.is_loss:
             return words.span(low, high)
         if low < _HOPELESS:
             return f"up to {high:z.2f}"
         scale, digits = (100, 0) if self.is_share else (1, 2)
-        digits += high - low < 0.03
+        digits += (high - low < 0.03) + (0 < high - low < 0.001)
         return f"{scale * low:z.{digits}f} to {scale * high:z.{digits}f}"
 
 

@@ -5,7 +5,8 @@ import pytest
 from pytest import approx
 
 import penguin_tui as pt
-from penguin_tui.data.read import with_kind
+from penguin_tui.data.read import from_frame, with_kind
+from penguin_tui.data.roles import suggested_target
 from penguin_tui.spec.source import Source
 from tests.driving import workbench
 from tests.scripts import assert_reproduced
@@ -207,3 +208,9 @@ async def test_an_inference_shows_beside_its_column_and_a_key_undoes_it():
         assert app.workspace.table.frame["age"].max() == 9999
         await app.press("U")
         assert app.workspace.table.frame["age"].max() < 100
+
+
+@pytest.mark.parametrize("last", ["timestamp", "release_year", "Longitude"])
+def test_when_and_where_are_the_last_numbers_to_be_suggested_as_the_target(last):
+    frame = pd.DataFrame({"length": [9.5, 3.2, 7.1], "stars": [2.5, 4, 3], last: [1.5, 8.5, 4]})
+    assert suggested_target(from_frame(frame)) == "stars"

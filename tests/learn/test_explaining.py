@@ -183,3 +183,16 @@ def test_a_very_wide_table_gives_reasons_for_its_worst_mistakes_and_says_so(monk
     reasons = result.frames("mistakes")[0]["why"]
     assert reasons.notna().tolist()[:3] == [True, True, False]
     assert f"too long for {len(reasons) - 2} rows" in result.text("mistakes")
+
+
+def test_a_weak_flag_is_named_by_its_value():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"x": random.normal(size=3000), "sent": random.integers(2, size=3000)})
+    frame["y"] = np.where(frame.x + (frame.sent == 0) * random.normal(0, 9, 3000) > 0, "a", "b")
+    assert "Weakest where sent = 0" in pt.train(frame, target="y").text("slices")
+
+
+def test_the_effects_on_a_huge_amount_leave_room_for_their_curves():
+    frame = pd.DataFrame({"x": np.random.default_rng(0).random(200).round(2)})
+    lead = pt.train(frame.assign(y=frame.x * 9e8), target="y", model="linear").text("effects")
+    assert re.search(r"from [\d.]+M at [\d.]+ to \d+M at", lead)

@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 import penguin_tui as pt
+from penguin_tui.results.scores import R2
 from tests.benchmarks.intervals import DESIGNS, MODELS, coverage, grouped
 from tests.traps import trap
 
@@ -38,3 +39,7 @@ def test_two_equally_good_features_tie_among_groups():
         found = pt.search(frame, target="y", model="linear", group="key", numeric=1).data
         declared_worse += not found["ranking"][1]["tied"]
     assert declared_worse <= 4
+
+
+def test_a_narrow_range_shows_its_width():
+    assert R2.range_text(0.99871, 0.99932) == "0.9987 to 0.9993"

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import rel_entr
 
 from penguin_tui.data.expressions.conditions import Condition, quote, spell_value
 from penguin_tui.data.expressions.expression import spelled_name
 from penguin_tui.data.table import Table
 from penguin_tui.results.figures import Floats, Ints, Mask
-from penguin_tui.results.values import amount_text
+from penguin_tui.results.values import amount_text, cell_text
 
 _MOST_CONDITIONS, _MOST_LEVELS = 600, 20
 _SHARES = (0.5, 0.2, 0.8, 0.1, 0.9, 0.3, 0.7, 0.05, 0.95, 0.4, 0.6)
@@ -67,14 +68,17 @@ def _clauses(table: Table, names: list[str], positions: Ints) -> Iterator[Clause
         cells = table.frame[name].iloc[positions]
         if cells.hasnans:
             yield Clause(name, "is missing")
-        if table.is_amount(name):
+        if table.is_amount(name) and not _is_flag(cells):
             for cut in cuts_of(table, name, positions, _SHARES[: each // 2]):
                 yield from (Clause(name, "<=", cut), Clause(name, ">", cut))
         else:
             counts = cells.value_counts().head(min(each, _MOST_LEVELS))
-            yield from (
-                Clause(name, "==", str(level)) for level in counts.index[counts >= _FEWEST_ROWS]
-            )
+            levels = counts.index[counts >= _FEWEST_ROWS].tolist()
+            yield from (Clause(name, "==", cell_text(level)) for level in levels)
+
+
+def _is_flag(cells: pd.Series) -> bool:
+    return cells.dtype.kind in "if" and bool((cells.isna() | (cells == 0) | (cells == 1)).all())
 
 
 def weak_spots(
