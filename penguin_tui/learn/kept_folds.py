@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from penguin_tui.learn.dataset import Dataset
-from penguin_tui.learn.features.categories import CategoryFeature
+from penguin_tui.learn.encode import blocks_of
+from penguin_tui.learn.features.categories import CategoryFeature, ManyValued
 from penguin_tui.learn.features.numbers import NumberFeature
+from penguin_tui.learn.features.texts import Words
 from penguin_tui.learn.fit import Fold
 from penguin_tui.learn.learner import Learner
 from penguin_tui.learn.precision import Ruler
@@ -24,7 +26,7 @@ def fold_for(plan: Plan, number: int, learner: Learner) -> Fold:
     if learner.model is BASELINE:
         return Fold(_blank(data), split)
     is_long = bool(data.labels) and len(split.train) >= _ROWS_WORTH_SORTING
-    is_sorted = is_long and learner.model.ignores_order(learner.params)
+    is_sorted = is_long and _ignores_order(data, learner)
     was_sorted, fold = plan.kept.pop(("fold", number), (None, None))
     if was_sorted != is_sorted:
         fold = Fold(data, _by_categories(data, split) if is_sorted else split)
@@ -32,6 +34,13 @@ def fold_for(plan: Plan, number: int, learner: Learner) -> Fold:
     if len(plan.first) <= (1 if data.is_big else _MOST_KEPT):
         plan.kept["fold", number] = is_sorted, fold
     return fold
+
+
+def _ignores_order(data: Dataset, learner: Learner) -> bool:
+    """Inputs that are learned from the target, in folds or by sums, depend on the rows' order."""
+    parts = (block.parts[0] for block in blocks_of(data, learner.model.style))
+    is_learned = any(isinstance(part, ManyValued | Words) for part in parts)
+    return learner.model.ignores_order(learner.params) and not is_learned
 
 
 def _by_categories(data: Dataset, split: Split) -> Split:

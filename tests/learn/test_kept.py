@@ -36,8 +36,10 @@ def test_words_are_counted_once_for_the_run_and_the_trials_of_its_split(change, 
     assert again.to_json() == run_on(drifting_messages(), target="label", **change).to_json()
 
 
-def test_sorting_a_long_tables_rows_changes_no_model(monkeypatch):
+@pytest.mark.parametrize("towns", [3, 300])
+def test_sorting_a_long_tables_rows_changes_no_model(towns, monkeypatch):
     frame = mixed(2000)
+    frame["town"] = [f"town {n}" for n in np.random.default_rng(0).integers(towns, size=2000)]
     runs = [
         {"model": "tree"},
         {"model": "forest", "params": (("n_estimators", 5),)},

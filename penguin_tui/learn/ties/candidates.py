@@ -34,7 +34,7 @@ _UNIT_NAME = re.compile(
     r"customer|client|household|student|pupil|speaker|writer|animal|mouse|rat|chick|specimen|"
     r"device|session)(id| no| nr| num| number| code| name)?$"
 )
-_KIND_NAME = re.compile(r"(grade|rating|tier|band|level|type|category|stage|size)$")
+_KIND_NAME = re.compile(r"\b(sub)?(grade|rating|tier|band|level|type|category|stage|size)$")
 """New rows have the same few grades again, however well a grade settles the target."""
 _CODE = re.compile(r"[A-Za-z]{1,8}[-_ ]?[0-9]+")
 
