@@ -41,9 +41,11 @@ class Encoded(NamedTuple):
 class Fold:
     """A split's rows. They are encoded once for each style of input that a model asks for."""
 
-    def __init__(self, data: Dataset, split: Split) -> None:
-        self.data, self.split = data, split
-        self.y_train, self.y_test = data.y[split.train], data.y[split.test]
+    def __init__(self, data: Dataset, split: Split, order: Ints | None = None) -> None:
+        """The training rows take this `order` only once encoded, since an encoder may heed it."""
+        self.data, self.split, self._order = data, split, order
+        self.y_train = data.y[split.train if order is None else split.train[order]]
+        self.y_test = data.y[split.test]
         self.baseline = metrics.baseline_forecast(self.y_train, len(data.labels))
         self._encoded: dict[InputStyle, Encoded] = {}
         self._counted: tuple[Counted, Counted] = {}, {}
@@ -61,8 +63,11 @@ class Fold:
             if same not in self._encoded:
                 encoder, (trained, tested) = Encoder(data, same), map(data.values, self.split)
                 with learner.explained():
-                    x_train = encoder.fit_transform(trained, self.y_train, self._counted[0])
+                    y = data.y[self.split.train]
+                    x_train = encoder.fit_transform(trained, y, self._counted[0])
                     x_test = encoder.transform(tested, self._counted[1])
+                for column in () if self._order is None else x_train.T:
+                    column[:] = column.take(self._order)
                 self._encoded[same] = Encoded(encoder, x_train, x_test, encoder.codes)
             self._encoded[style] = self._encoded[same]
         whole = self._encoded[style]
